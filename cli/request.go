@@ -101,9 +101,8 @@ func readFile(name string) (string, error) {
 // readUpToLimit reads one byte more than the limit, so that core refuses a
 // longer input, even an endless one, instead of taking its start for the whole.
 func readUpToLimit(r io.Reader) (string, error) {
-	var text strings.Builder
-	_, err := io.Copy(&text, io.LimitReader(utf8text.Reader(r), trace.MaxInputBytes+1))
-	return text.String(), err
+	text, err := io.ReadAll(io.LimitReader(utf8text.Reader(r), trace.MaxInputBytes+1))
+	return string(text), err
 }
 
 // warnOfUnused names what the user asked for and core will skip.

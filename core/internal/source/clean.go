@@ -98,6 +98,9 @@ var typeset = map[rune]string{
 // plainCharacters undoes typesetting. Between straight quotes, curly ones are
 // meant. In the data of a c"…" nearly everything is.
 func plainCharacters(text string) (string, []shift) {
+	if isPlain(text) {
+		return text, nil
+	}
 	var plain []byte
 	var shifts []shift
 	copied, inString, inData, inTypesetString := 0, false, false, false
@@ -132,6 +135,15 @@ func plainCharacters(text string) (string, []shift) {
 		return text, nil
 	}
 	return string(append(plain, text[copied:]...)), shifts
+}
+
+// isPlain is a quick test that spares most texts the walk by character.
+func isPlain(text string) bool {
+	var bits byte
+	for i := range len(text) {
+		bits |= text[i]
+	}
+	return bits < utf8.RuneSelf && !strings.Contains(text, "\r")
 }
 
 func plainCharacter(r rune) (plain string, differs bool) {

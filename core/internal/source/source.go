@@ -26,9 +26,9 @@ type File struct {
 // NewFile indexes the lines of text, which came from the given field of a request.
 func NewFile(field trace.Field, text string) *File {
 	starts := make([]int, 1, strings.Count(text, "\n")+1)
-	for i := range len(text) {
-		if text[i] == '\n' {
-			starts = append(starts, i+1)
+	for line := range strings.Lines(text) {
+		if strings.HasSuffix(line, "\n") {
+			starts = append(starts, starts[len(starts)-1]+len(line))
 		}
 	}
 	return &File{Text: text, field: field, lineStarts: starts}

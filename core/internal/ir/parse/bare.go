@@ -11,7 +11,7 @@ import (
 // bareLine reads an instruction or a label that stands outside any function.
 func (p *parser) bareLine() {
 	if p.bare == nil {
-		p.bare = newBody(&ir.Function{Global: &ir.Global{Of: ir.Ptr}, Origin: p.origin(p.tok.Range)})
+		p.bare = newBody(&ir.Function{Global: &ir.Global{Of: ir.Ptr}, Origin: p.origin(p.tok.Range)}, 0)
 		p.module.AddFunction(p.bare.function)
 	}
 	p.body = p.bare

@@ -3,6 +3,7 @@ package parse
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"peephole/core/internal/ir"
 	"peephole/core/internal/source"
@@ -12,7 +13,7 @@ import (
 // function reads a declaration or a definition. One with a broken line loses its
 // body, so that the others can still be checked.
 func (p *parser) function() {
-	wasBroken, b := p.broken, newBody(&ir.Function{})
+	wasBroken, b := p.broken, newBody(&ir.Function{}, p.namesAhead())
 	p.broken = false
 	isDefinition := p.at("define")
 	p.statement(func() { p.header(b) })
@@ -25,6 +26,17 @@ func (p *parser) function() {
 		b.function.Blocks = nil
 	}
 	p.broken = wasBroken
+}
+
+// namesAhead guesses how many names the function that starts here defines, since growing
+// their table is slow. It looks no further than the next function, and so stays linear.
+func (p *parser) namesAhead() int {
+	if !p.at("define") {
+		return 0
+	}
+	text, _, _ := strings.Cut(p.input.Text[p.tok.End:], "define")
+	text, _, _ = strings.Cut(text, "\n}")
+	return min(strings.Count(text, "\n"), source.MaxInstructions)
 }
 
 func (p *parser) functionBody(b *body) {

@@ -52,6 +52,17 @@ func (l *lexer) next() token {
 	return token{kind, l.text[start:l.offset], trace.Range{Start: start, End: l.offset}, startsLine}
 }
 
+// nextCode is next without the comments.
+func (l *lexer) nextCode() token {
+	for startsLine := false; ; {
+		startsLine = l.skipSpace() || startsLine
+		start := l.offset
+		if kind := l.scan(); kind != comment {
+			return token{kind, l.text[start:l.offset], trace.Range{Start: start, End: l.offset}, startsLine}
+		}
+	}
+}
+
 func (l *lexer) skipSpace() (sawLineStart bool) {
 	sawLineStart = l.offset == 0
 	for l.offset < len(l.text) {

@@ -156,16 +156,6 @@ func (p *parser) weigh(start int) {
 	}
 }
 
-func (l *lexer) nextCode() token {
-	t := l.next()
-	for t.kind == comment {
-		startsLine := t.startsLine
-		t = l.next()
-		t.startsLine = t.startsLine || startsLine
-	}
-	return t
-}
-
 // advance takes the next token.
 func (p *parser) advance() token {
 	p.previous, p.tok = p.tok, p.lexer.nextCode()

@@ -28,8 +28,8 @@ type reference struct {
 	firstUse trace.Range
 }
 
-func newBody(f *ir.Function) *body {
-	return &body{function: f, defined: map[string]ir.Local{}, pending: map[string]reference{}}
+func newBody(f *ir.Function, names int) *body {
+	return &body{function: f, defined: make(map[string]ir.Local, names), pending: map[string]reference{}}
 }
 
 func (b *body) knows(name string) bool {

@@ -72,9 +72,9 @@ type elimination struct {
 	*numbering
 	door *rewrite.IR
 	// followers lists, for each leader, the members that it is to replace.
-	followers map[*ir.Instr][]*node
-	// computers lists the members that have their class's expression.
-	computers map[*class][]*node
+	followers ir.Table[[]*node]
+	// computers lists, by the index of a class, the members that have its expression.
+	computers [][]*node
 	// pure marks what purify has seen.
 	pure map[*node]bool
 }
@@ -91,13 +91,13 @@ func (n *numbering) countChanges() (count int) {
 }
 
 func (n *numbering) eliminate(door *rewrite.IR) {
-	e := &elimination{n, door, map[*ir.Instr][]*node{}, map[*class][]*node{}, map[*node]bool{}}
+	e := &elimination{n, door, ir.NewTable[[]*node](n.function, n.size), make([][]*node, len(n.classes)), map[*node]bool{}}
 	for v := range n.liveNodes {
 		if v.leader != nil {
-			e.followers[v.leader.Instr] = append(e.followers[v.leader.Instr], v)
+			e.followers.Set(v.leader.Instr, append(e.followers.Get(v.leader.Instr), v))
 		}
 		if c := v.class; c != nil && v.ground == computed && c.members > 1 {
-			e.computers[c] = append(e.computers[c], v)
+			e.computers[c.index] = append(e.computers[c.index], v)
 		}
 	}
 	door.Spare = e.isAwaited
@@ -124,10 +124,10 @@ func (n *numbering) eliminate(door *rewrite.IR) {
 
 // isAwaited reports whether a later step will give a leader new uses.
 func (e *elimination) isAwaited(leader *ir.Instr) bool {
-	followers := e.followers[leader]
+	followers := e.followers.Get(leader)
 	for len(followers) > 0 && followers[len(followers)-1].Block() == nil {
 		followers = followers[:len(followers)-1]
-		e.followers[leader] = followers
+		e.followers.Set(leader, followers)
 	}
 	return len(followers) > 0
 }
@@ -135,7 +135,7 @@ func (e *elimination) isAwaited(leader *ir.Instr) bool {
 // nodeOf returns nil for anything but an instruction that the entry leads to.
 func (g *graph) nodeOf(v ir.Value) *node {
 	if in, ok := v.(*ir.Instr); ok {
-		return g.nodes[in.ID]
+		return g.nodes.Get(in)
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"peephole/core/internal/analysis/alias"
 	"peephole/core/internal/analysis/memoryssa"
 	"peephole/core/internal/ir"
-	"peephole/core/trace"
 )
 
 // A graph is a function with room for notes on each block, edge and instruction.
@@ -18,7 +17,8 @@ type graph struct {
 	memory     *memoryssa.Form
 	// blocks are the reachable ones, by their position in order.
 	blocks []*block
-	nodes  map[trace.LineID]*node
+	nodes  ir.Table[*node]
+	size   int
 	// writers holds the node that makes each version of memory, by its number.
 	writers []*node
 }
@@ -76,16 +76,15 @@ func newGraph(f *ir.Function) graph {
 	for position, b := range g.order.Blocks {
 		g.blocks = append(g.blocks, &block{Block: b, position: position, loop: newLoop(g.order.Loops[position])})
 	}
-	size := 0
 	for _, b := range g.blocks {
 		g.addEdges(b)
-		size += g.addNodes(b)
+		g.size += g.addNodes(b)
 	}
-	g.nodes = make(map[trace.LineID]*node, size)
+	g.nodes = ir.NewTable[*node](f, g.size)
 	for _, b := range g.blocks {
 		g.findGovernor(b)
 		for _, v := range b.nodes {
-			g.nodes[v.ID] = v
+			g.nodes.Set(v.Instr, v)
 		}
 	}
 	return g

@@ -64,7 +64,7 @@ type event struct {
 
 // record keeps only the start of a story of very many rounds.
 func (n *numbering) record(e event) {
-	if len(n.log) < 4*len(n.nodes)+1000 {
+	if len(n.log) < 4*n.size+1000 {
 		n.log = append(n.log, e)
 	}
 }

@@ -77,9 +77,9 @@ func newNumbering(f *ir.Function) *numbering {
 	n := &numbering{graph: newGraph(f), relations: map[[2]*class][]*fact{}, accesses: map[expression]*node{}}
 	n.table = table{
 		aliasing: alias.New(f.Module), byValue: map[ir.Value]*class{},
-		byExpression: make(map[expression]*class, len(n.nodes)/2),
+		byExpression: make(map[expression]*class, n.size/2),
 	}
-	n.searched, n.log = make([]int, len(n.memory.Versions)), make([]event, 0, len(n.nodes))
+	n.searched, n.log = make([]int, len(n.memory.Versions)), make([]event, 0, n.size)
 	for _, param := range f.Params {
 		n.byValue[param] = n.classFor(param, variableKind, 0)
 		n.name(n.byValue[param])
@@ -176,7 +176,7 @@ func (v *node) conclude(c *class, g ground, reason rewrite.Prose) {
 // classOf returns the class of a value that dominates the instruction in hand, or of a view of one.
 func (n *numbering) classOf(v ir.Value) *class {
 	if in, ok := v.(*ir.Instr); ok {
-		return n.nodes[in.ID].class
+		return n.nodes.Get(in).class
 	}
 	return n.constant(v) // which also finds the parameters
 }

@@ -148,14 +148,14 @@ func (e *elimination) weakenToClass(s *rewrite.Step, v *node) (dropped []string)
 	if v.ground != computed {
 		return s.DropFlags(v.Instr, ir.FastMath).Words()
 	}
-	for _, other := range e.computers[v.class] {
+	for _, other := range e.computers[v.class.index] {
 		if other != v {
 			dropped = append(dropped, e.weaken(s, v.Instr, other.Instr)...)
 		}
 	}
 	// Now v has only what all have, so the rest need look no further.
-	if len(e.computers[v.class]) > 1 {
-		e.computers[v.class] = []*node{v}
+	if len(e.computers[v.class.index]) > 1 {
+		e.computers[v.class.index] = []*node{v}
 	}
 	return dropped
 }

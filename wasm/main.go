@@ -5,6 +5,7 @@
 package main
 
 import (
+	"runtime"
 	"syscall/js"
 
 	"peephole/wasm/internal/course"
@@ -12,7 +13,12 @@ import (
 	"peephole/wasm/internal/worker"
 )
 
+// ballast counts as live memory, so that the garbage collector comes
+// once in dozens of keystrokes, and not after every few.
+var ballast = make([]byte, 16<<20)
+
 func main() {
+	defer runtime.KeepAlive(ballast)
 	switch document := js.Global().Get("document"); {
 	case document.IsUndefined():
 		worker.Serve()

@@ -10,7 +10,7 @@ import (
 	"peephole/core/trace"
 )
 
-// A piece is a run of text that is drawn in one way. White space has no class.
+// A piece is a run of text that is drawn in one way. White space has no class, and no class comes from the user.
 type piece struct {
 	text, class string
 }
@@ -18,18 +18,18 @@ type piece struct {
 // run adds no white space of its own between the pieces. It is no template
 // because a step draws thousands, and a template is costly for each.
 func run(pieces []piece) templ.Component {
-	var out strings.Builder
+	parts := make([]string, 0, 5*len(pieces))
 	for _, p := range pieces {
 		switch text := templ.EscapeString(p.text); p.class {
 		case "":
-			out.WriteString(text)
+			parts = append(parts, text)
 		case "quote":
-			out.WriteString("<code>" + text + "</code>")
+			parts = append(parts, "<code>", text, "</code>")
 		default:
-			out.WriteString(`<span class="` + templ.EscapeString(p.class) + `">` + text + "</span>")
+			parts = append(parts, `<span class="`, p.class, `">`, text, "</span>")
 		}
 	}
-	return templ.Raw(out.String())
+	return templ.Raw(strings.Join(parts, ""))
 }
 
 // prosePieces splits prose at its `backquotes`. One without a partner is just text.
@@ -49,7 +49,7 @@ func prosePieces(text string) []piece {
 // rowPieces gives one piece with a class for each token, in order, which is how
 // the browser finds the element of a token that it has to move.
 func rowPieces(row trace.Row) []piece {
-	var pieces []piece
+	pieces := make([]piece, 0, 2*len(row.Tokens)+1)
 	done := 0
 	for i, token := range row.Tokens {
 		class := "token " + string(token.Kind)
@@ -146,8 +146,7 @@ func givesValue(row trace.Row) bool {
 	return strings.HasPrefix(text, "%") || strings.HasPrefix(text, "DW_OP")
 }
 
-// Dense reports whether so much of a listing changes that its tokens are set as
-// plain text, which is quicker to lay out but cannot move.
+// Dense reports whether so much of a listing changes that only whole rows move.
 func Dense(rows []trace.Row) bool {
 	const mostMoving = 100
 	tokens := 0

@@ -59,15 +59,12 @@ func (m Morph) Play(pane *browser.Element) {
 	if len(m) == 0 {
 		return
 	}
+	targets := m.cast(listing{Element: browser.Wrap(pane.Get("firstElementChild"))})
 	// All measuring comes first, since each change would cost another layout.
 	shown := listingOf(pane)
 	for i := range m {
 		if a := &m[i]; a.move.HasTo() {
-			target := shown.element(a.move.To, a.move.Kind)
-			a.to = shown.box(target)
-			if !a.move.Ghostly() {
-				a.element = target
-			}
+			a.to = shown.box(targets[i])
 		}
 	}
 	ghosts := browser.Wrap(dom.GetWindow().Document().CreateElement("div").Underlying())
@@ -85,14 +82,33 @@ func (m Morph) Play(pane *browser.Element) {
 	run(ghosts, nil).Set("onfinish", ghosts.Get("remove").Call("bind", ghosts.Value))
 }
 
-// Stop puts everything in a pane in its final place.
+// cast finds where each move ends in the new listing, and lets the tokens there move.
+func (m Morph) cast(shown listing) (targets []*browser.Element) {
+	targets = make([]*browser.Element, len(m))
+	for i, a := range m {
+		if a.move.HasTo() {
+			targets[i] = shown.element(a.move.To, a.move.Kind)
+		}
+		if !a.move.Ghostly() {
+			m[i].element = targets[i]
+			targets[i].SetClassIf("mobile", a.move.To.Token != motion.WholeRow)
+		}
+	}
+	return targets
+}
+
+// Stop puts everything in a pane in its final place. Ghosts are there for as long as anything moves.
 func Stop(pane *browser.Element) {
-	running := pane.Call("getAnimations", map[string]any{"subtree": true})
+	if ghosts := pane.QuerySelector(".ghosts"); ghosts != nil {
+		cancelAll(pane)
+		ghosts.Remove()
+	}
+}
+
+func cancelAll(within *browser.Element) {
+	running := within.Call("getAnimations", map[string]any{"subtree": true})
 	for i := range running.Length() {
 		running.Index(i).Call("cancel")
-	}
-	if ghosts := pane.QuerySelector(".ghosts"); ghosts != nil {
-		ghosts.Remove()
 	}
 }
 

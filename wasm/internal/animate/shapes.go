@@ -26,7 +26,7 @@ type shape struct {
 }
 
 func measure(panel *browser.Element) (shapes []shape) {
-	Stop(panel)
+	cancelAll(panel)
 	whole, zoom := panel.GetBoundingClientRect(), 1.0
 	if scaled := panel.Get("currentCSSZoom"); scaled.Truthy() {
 		zoom = scaled.Float()

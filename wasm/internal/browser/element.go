@@ -57,10 +57,13 @@ func (e *Element) Clear() {
 func (e *Element) Draw(component templ.Component) {
 	if list, ok := component.(view.List); ok {
 		e.keepingFocus(func() { e.patch(list) })
-	} else if html := Render(component); e.drawn == nil || *e.drawn != html {
-		e.drawn, e.list = &html, nil
+		return
+	}
+	html := Render(component)
+	if e.drawn == nil || !reword(e.Value, 0, *e.drawn, html) {
 		e.keepingFocus(func() { e.SetInnerHTML(html) })
 	}
+	e.drawn, e.list = &html, nil
 }
 
 func (e *Element) keepingFocus(change func()) {
@@ -77,38 +80,6 @@ func (e *Element) keepingFocus(change func()) {
 	}
 }
 
-// On handles an event of the element or of anything in it.
-func (e *Element) On(event string, handle func(dom.Event)) {
-	e.AddEventListener(event, false, handle)
-}
-
-// OnClick handles a click on the element.
-func (e *Element) OnClick(handle func()) {
-	e.On("click", func(dom.Event) { handle() })
-}
-
-// OnPick handles a click on any descendant with a number in the given attribute.
-func (e *Element) OnPick(attribute string, handle func(int)) {
-	e.On("click", func(event dom.Event) {
-		if n, ok := Number(event.Target(), attribute); ok {
-			handle(n)
-		}
-	})
-}
-
-// Number reads an attribute from an element, or from its nearest ancestor that has it.
-func Number(element dom.Element, attribute string) (n int, ok bool) {
-	if element == nil {
-		return 0, false
-	}
-	holder := element.Closest("[" + attribute + "]")
-	if holder == nil {
-		return 0, false
-	}
-	n, err := strconv.Atoi(holder.GetAttribute(attribute))
-	return n, err == nil
-}
-
 // SetClassIf adds or removes a class.
 func (e *Element) SetClassIf(class string, on bool) { e.Get("classList").Call("toggle", class, on) }
 
@@ -121,7 +92,7 @@ func (e *Element) SetFlag(attribute string, on bool) {
 func (e *Element) SetStyle(property, value string) { e.Style().SetProperty(property, value, "") }
 
 // Show shows or hides the element.
-func (e *Element) Show(shown bool) { e.Set("hidden", !shown) }
+func (e *Element) Show(shown bool) { e.Call("toggleAttribute", "hidden", !shown) }
 
 // Enable enables or disables a control.
 func (e *Element) Enable(enabled bool) { e.Set("disabled", !enabled) }

@@ -24,7 +24,7 @@ func Start() {
 	}
 	showProgress()
 	// Back may bring the page out of the browser's memory, as it was left.
-	dom.GetWindow().AddEventListener("pageshow", false, func(dom.Event) { showProgress() })
+	browser.OnWindow("pageshow", func(dom.Event) { showProgress() })
 	if root.QuerySelector("#search") != nil {
 		wireSearch()
 	}

@@ -33,7 +33,7 @@ func Assist(id string, editors ...*Editor) {
 			kind := event.Underlying().Get("inputType").String()
 			a.update(e, kind == "insertText" || kind == "insertCompositionText" || strings.HasPrefix(kind, "deleteContent"))
 		})
-		e.area.On("keydown", a.key)
+		e.area.OnKey(a.key)
 		e.area.On("blur", func(dom.Event) { a.close() })
 		for _, name := range []string{"selectionchange", "keyup", "click"} {
 			e.area.On(name, func(dom.Event) {
@@ -86,12 +86,12 @@ func (a *assistant) draw() {
 	browser.Find("completions").Set("scrollLeft", browser.Find(option).Get("offsetLeft").Int()-60)
 }
 
-func (a *assistant) key(event dom.Event) {
-	key, count := event.(*dom.KeyboardEvent), len(a.help.Completions)
-	if count == 0 || key.ShiftKey() || key.AltKey() || key.CtrlKey() || key.MetaKey() {
+func (a *assistant) key(key browser.Key) {
+	count := len(a.help.Completions)
+	if count == 0 || key.Shifted() {
 		return
 	}
-	switch key.Key() {
+	switch key.Name {
 	case "ArrowDown":
 		a.chosen = (a.chosen + 1) % count
 		a.draw()

@@ -42,7 +42,12 @@ type Editor struct {
 
 	faults  []trace.Range
 	pointed []int
+	// window is kept because measuring it makes the browser lay the page out.
+	window window
 }
+
+// A window is the part of a textarea's content that is in view, in pixels.
+type window struct{ top, left, width, height float64 }
 
 // New takes over the textarea with the given ID, and whatever is already typed in it.
 func New(id string, changed func()) *Editor {
@@ -54,8 +59,8 @@ func New(id string, changed func()) *Editor {
 		changed() // first, so that the worker traces while this draws
 		e.layOut()
 	})
-	e.area.On("scroll", func(dom.Event) { e.draw() })
-	resized := browser.Callback(func(js.Value) { e.draw() })
+	e.area.On("scroll", func(dom.Event) { e.follow() })
+	resized := browser.Callback(func(js.Value) { e.follow() })
 	js.Global().Get("ResizeObserver").New(resized).Call("observe", e.area.Value)
 	e.read()
 	return e
@@ -135,13 +140,14 @@ func (e *Editor) drawnLines() (first, last int) {
 	if e.wrapped() {
 		return 1, e.text.Count()
 	}
-	first = min(max(e.area.Get("scrollTop").Int()/lineHeight, 0)+1, e.text.Count())
-	return first, min(first+e.area.Get("clientHeight").Int()/lineHeight+1, e.text.Count())
+	first = min(max(int(e.window.top)/lineHeight, 0)+1, e.text.Count())
+	return first, min(first+int(e.window.height)/lineHeight+1, e.text.Count())
 }
 
 func (e *Editor) read() {
 	e.readText()
 	e.layOut()
+	e.follow()
 }
 
 func (e *Editor) readText() {
@@ -156,10 +162,19 @@ func (e *Editor) layOut() {
 	e.draw()
 }
 
-func (e *Editor) draw() {
-	top, left := e.area.Get("scrollTop").Float(), e.area.Get("scrollLeft").Float()
+// follow keeps the layer under a textarea that may have scrolled or changed its size.
+func (e *Editor) follow() {
 	scrollbar := e.area.OffsetWidth() - e.area.Get("clientWidth").Float()
-	width := e.area.GetBoundingClientRect().Width() - scrollbar
+	e.window = window{
+		top: e.area.Get("scrollTop").Float(), left: e.area.Get("scrollLeft").Float(),
+		width: e.area.GetBoundingClientRect().Width() - scrollbar, height: e.area.Get("clientHeight").Float(),
+	}
+	e.layer.SetStyle("--left", browser.Pixels(-e.window.left))
+	e.layer.SetStyle("--width", browser.Pixels(e.window.width))
+	e.draw()
+}
+
+func (e *Editor) draw() {
 	first, last := e.drawnLines()
 	part := e.text.Span(first, last)
 	part.Start, part.End = part.Start+len(e.head), part.End+len(e.head)
@@ -179,8 +194,6 @@ func (e *Editor) draw() {
 		}
 	}
 	e.layer.Draw(view.Source(excerpt))
-	e.layer.SetStyle("--top", browser.Pixels(float64((first-1)*lineHeight)-top))
-	e.layer.SetStyle("--left", browser.Pixels(-left))
-	e.layer.SetStyle("--width", browser.Pixels(width))
+	e.layer.SetStyle("--top", browser.Pixels(float64((first-1)*lineHeight)-e.window.top))
 	e.frame.SetClassIf("coloured", coloured)
 }

@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"encoding/json"
-	"reflect"
-)
+import "reflect"
 
 // A Client has at most one message with the engine. Of the queries that arrive
 // meanwhile it keeps only the last, so a burst of typing costs two traces at most.
@@ -30,7 +27,8 @@ func (c *Client) Ask(query Query) {
 // Receive reads the engine's reply, and reports whether it answers the latest query.
 func (c *Client) Receive(text string) (reply Reply, fresh bool) {
 	c.busy = false
-	if err := json.Unmarshal([]byte(text), &reply); err != nil {
+	reply, err := decodeReply(text)
+	if err != nil {
 		return Reply{Revision: c.revision, Failure: err.Error()}, true
 	}
 	if reply.Revision != c.revision {

@@ -38,7 +38,7 @@ func (e *Engine) Answer(text string) string {
 		reply = Reply{Failure: err.Error()}
 	}
 	reply.Revision = m.Revision
-	return encode(reply)
+	return encodeReply(reply)
 }
 
 func (e *Engine) answer(m message) (reply Reply, err error) {

@@ -88,6 +88,26 @@ type Reply struct {
 	Failure     string             `json:"failure,omitempty"`
 }
 
+// A parcel is a Reply on its way to the page.
+type parcel struct {
+	Reply
+	Tokens packedTokens `json:"tokens,omitempty"`
+}
+
+func encodeReply(reply Reply) string {
+	tokens := pack(&reply.Scene.Frame)
+	return encode(parcel{reply, tokens})
+}
+
+func decodeReply(text string) (Reply, error) {
+	var p parcel
+	if err := json.Unmarshal([]byte(text), &p); err != nil {
+		return Reply{}, err
+	}
+	p.Tokens.unpack(&p.Scene.Frame)
+	return p.Reply, nil
+}
+
 // Problems returns what stood in the way of an answer, in words for the user.
 func (r Reply) Problems() []trace.Diagnostic {
 	if r.Failure == "" {
@@ -97,7 +117,7 @@ func (r Reply) Problems() []trace.Diagnostic {
 		"through no fault of yours (" + r.Failure + "). Your text is safe, and any change tries again."}}
 }
 
-func encode[T message | Reply](value T) string {
+func encode[T message | parcel](value T) string {
 	text, err := json.Marshal(value)
 	if err != nil {
 		panic(err) // Both types are plain data.

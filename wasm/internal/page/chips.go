@@ -39,7 +39,7 @@ type drag struct {
 func newChips(changed func([]trace.PassID)) *chips {
 	c := &chips{row: browser.ByID("chips"), changed: changed}
 	c.row.OnPick("data-chip", c.toggle)
-	onKey(c.row, c.key)
+	c.row.OnKey(c.key)
 	c.row.On("pointerdown", c.press)
 	c.row.On("pointermove", c.pull)
 	c.row.On("pointerup", func(dom.Event) { c.release(true) })
@@ -83,10 +83,10 @@ func (c *chips) move(from, to int) {
 	c.chip(to).Focus()
 }
 
-func (c *chips) key(key *dom.KeyboardEvent) {
+func (c *chips) key(key browser.Key) {
 	c.dropped = false
 	from, onChip := browser.Number(key.Target(), "data-chip")
-	if !onChip || !key.ShiftKey() || direction(key) == 0 {
+	if !onChip || !key.Shifted() || direction(key) == 0 {
 		return
 	}
 	key.PreventDefault()

@@ -31,8 +31,8 @@ func (p *page) wireExports() {
 			p.work()
 		})
 	}
-	dom.GetWindow().AddEventListener("beforeprint", false, func(dom.Event) { p.prepareHandout() })
-	dom.GetWindow().AddEventListener("afterprint", false, func(dom.Event) { browser.ByID("handout").Clear() })
+	browser.OnWindow("beforeprint", func(dom.Event) { p.prepareHandout() })
+	browser.OnWindow("afterprint", func(dom.Event) { browser.ByID("handout").Clear() })
 }
 
 // offerExports shows the ways that suit the page as it is.

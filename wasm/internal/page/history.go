@@ -35,17 +35,16 @@ func (p *page) wireHistory() {
 		p.session = session.New(browser.History{}, browser.SessionStorage, browser.LocalStorage, served)
 	}
 
-	window := dom.GetWindow()
 	// This also comes when a link is followed or pasted, since only the fragment changes.
-	window.AddEventListener("popstate", false, func(dom.Event) { p.arrive() })
-	window.AddEventListener("beforeunload", false, func(event dom.Event) {
+	browser.OnWindow("popstate", func(dom.Event) { p.arrive() })
+	browser.OnWindow("beforeunload", func(event dom.Event) {
 		if !p.session.Leave() && p.session.State().Typed {
 			event.PreventDefault() // The browser then asks the user.
 		}
 	})
 	// Phones close a hidden page without any warning.
-	window.Document().AddEventListener("visibilitychange", false, func(dom.Event) { p.session.Leave() })
-	window.AddEventListener("pagehide", false, func(dom.Event) { p.session.Leave() })
+	browser.OnWindow("visibilitychange", func(dom.Event) { p.session.Leave() })
+	browser.OnWindow("pagehide", func(dom.Event) { p.session.Leave() })
 	browser.ByID("examples").On("click", func(event dom.Event) {
 		if event.Target().Closest("a") != nil {
 			p.session.Save()

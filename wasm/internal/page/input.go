@@ -44,8 +44,8 @@ func (p *page) edit() {
 	if appending() {
 		request.Options.Append = p.appended.Text()
 	}
-	p.showLanguage()
 	p.revise(request)
+	p.showLanguage()
 }
 
 func (p *page) setPasses(passes []trace.PassID) {

@@ -78,6 +78,10 @@ const (
 func Start() {
 	p := &page{restored: noFlag}
 	p.tracer = worker.NewRemote(func(reply engine.Reply) {
+		if p.cause == edited { // Nothing moves, so one task is short enough.
+			p.receive(reply, reply.Scene.Parts())
+			return
+		}
 		parts := browser.Prerender(reply.Scene.Parts())
 		p.tracer.Later(func() { p.receive(reply, parts) })
 	})
@@ -97,6 +101,7 @@ func Start() {
 	p.wireExports()
 	p.wireHistory()
 	wirePopups()
+	root().OnKey(p.key)
 	p.resume()
 }
 

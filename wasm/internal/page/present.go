@@ -5,8 +5,6 @@ package page
 import (
 	"reflect"
 
-	"honnef.co/go/js/dom/v2"
-
 	"peephole/internal/view"
 	"peephole/wasm/internal/browser"
 )
@@ -15,29 +13,23 @@ func (p *page) wirePresenting() {
 	browser.ByID("present").Enable(true)
 	browser.ByID("present").OnClick(func() { p.setPresenting(!presenting()) })
 	browser.ByID("qr").OnClick(toggleQR)
-	onKey(root(), func(key *dom.KeyboardEvent) {
-		if isTyping(key) || root().QuerySelector("dialog[open]") != nil {
-			return
-		}
-		// A clicker sends Page Up and Page Down. Space on a button presses that button.
-		by := map[string]int{"PageUp": -1, "PageDown": 1, " ": 1}[key.Key()]
-		switch isOnControl := key.Target().Closest("button:not(#present), a, summary, input") != nil; {
-		case key.Key() == "p" && !p.checking() && !embedded():
-			p.setPresenting(!presenting())
-		case !presenting():
-		case key.Key() == "Escape" && browser.ByID("qr").GetAttribute("aria-pressed") == "true", key.Key() == "q":
-			toggleQR()
-		case key.Key() == "Escape":
-			p.setPresenting(false)
-		case by != 0 && (key.Key() != " " || !isOnControl):
-			key.PreventDefault()
-			p.seek(by)
-		}
-	})
 }
 
-func isTyping(key *dom.KeyboardEvent) bool {
-	return key.Target().Matches("input:not([type=checkbox], [type=range]), textarea, select")
+func (p *page) presentingKey(key browser.Key) {
+	// A clicker sends Page Up and Page Down. Space on a button presses that button.
+	by := map[string]int{"PageUp": -1, "PageDown": 1, " ": 1}[key.Name]
+	switch isOnControl := key.Target().Closest("button:not(#present), a, summary, input") != nil; {
+	case key.Name == "p" && !p.checking() && !embedded():
+		p.setPresenting(!presenting())
+	case !presenting():
+	case key.Name == "Escape" && browser.ByID("qr").GetAttribute("aria-pressed") == "true", key.Name == "q":
+		toggleQR()
+	case key.Name == "Escape":
+		p.setPresenting(false)
+	case by != 0 && (key.Name != " " || !isOnControl):
+		key.PreventDefault()
+		p.seek(by)
+	}
 }
 
 func presenting() bool { return root().Class().Contains("presenting") }

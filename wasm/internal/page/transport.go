@@ -25,13 +25,6 @@ func (p *page) wireTransport() {
 	browser.ByID("outline").OnPick("data-run", func(step int) { p.pick(step, false) })
 	scrubber := browser.ByID("scrubber")
 	scrubber.On("input", func(dom.Event) { p.seek(scrubber.Get("valueAsNumber").Int() - p.position()) })
-	onKey(root(), func(key *dom.KeyboardEvent) {
-		const keepsArrows = "input:not([type=checkbox]), textarea, select"
-		if by := direction(key); by != 0 && !key.ShiftKey() && !p.checking() && !key.Target().Matches(keepsArrows) {
-			key.PreventDefault()
-			p.seek(by)
-		}
-	})
 }
 
 // position is the entry of the list that is on screen, or on its way there.

@@ -59,8 +59,9 @@ func (p *Panel) Show(trial view.Trial, frame trace.Frame, typed map[string]strin
 
 // Outdate is for when the panes have changed. The card stays, so that nothing jumps.
 func (p *Panel) Outdate() {
-	p.element("before-values").Clear()
-	p.element("after-values").Clear()
+	// Their frames stay too, or the listings would be laid out again with narrower margins.
+	p.element("before-values").ClearItems()
+	p.element("after-values").ClearItems()
 	p.element("trial").SetClassIf("waiting", true)
 }
 

@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -33,56 +32,6 @@ func (b *tab) durations(script string) (all []time.Duration) {
 		all = append(all, time.Duration(ms*float64(time.Millisecond)))
 	}
 	return all
-}
-
-// timeKeystrokes notes the time from each key press until its trace is drawn and laid out.
-const timeKeystrokes = `{
-	let pressed;
-	addEventListener("keydown", event => { pressed = event.timeStamp; }, true);
-	const root = document.documentElement;
-	new MutationObserver(() => {
-		if (!pressed || root.classList.contains("busy")) return;
-		root.getBoundingClientRect();
-		globalThis.drawn?.(performance.now() - pressed);
-		pressed = undefined;
-	}).observe(root, {attributeFilter: ["class"]});
-}`
-
-func benchKeystroke(b *testing.B, r *release) {
-	opt := peer(b, "opt-22")
-	const passes = "-passes=mem2reg,instcombine<no-verify-fixpoint>,newgvn,slsr,dce"
-	t := open(b, r.site+"#"+permalink(b, "")) // A link that names no passes gets all.
-	t.do(chromedp.Evaluate[chromedp.Void](timeKeystrokes))
-	var worst struct {
-		name         string
-		ours, theirs time.Duration
-		ratio        float64
-	}
-	for _, s := range workload.Functions {
-		if s.Name != "products" && s.Name != "one stride" && s.Name != "memory" {
-			continue
-		}
-		// The key lengthens the name of the function, so each press makes a new, valid input.
-		text := s.Text(20)
-		t.enter(text)
-		caret := strings.Index(text, "(")
-		t.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf("%s.setSelectionRange(%d, %[2]d)", element("#input"), caret)))
-		native := job{inputFile(b, text), []string{opt, "-S", passes}}
-		var ours, theirs []time.Duration
-		for range 21 {
-			t.do(chromedp.Evaluate[chromedp.Void]("void (globalThis.latency = new Promise(resolve => { globalThis.drawn = resolve; }))"), chromedp.KeyEvent("x"))
-			ours = append(ours, t.durations("latency.then(ms => [ms])")...)
-			t.rest()
-			c, _ := native.run(b)
-			theirs = append(theirs, c.wall)
-		}
-		t.shows(status, "Step 1 of")
-		if x := ratio(median(ours), median(theirs)); x > worst.ratio {
-			worst.name, worst.ours, worst.theirs, worst.ratio = s.Name, median(ours), median(theirs), x
-		}
-	}
-	r.judge("Keystroke to updated trace, 20 instructions, worst shape ("+worst.name+")", milliseconds(worst.ours),
-		"`opt-22` "+milliseconds(worst.theirs), times(worst.ratio), "1× or less", worst.ratio <= 1)
 }
 
 func benchStepping(b *testing.B, r *release) {

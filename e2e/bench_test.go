@@ -41,14 +41,15 @@ func BenchmarkTargets(b *testing.B) {
 	}
 	fmt.Printf("\nMeasured with %s on %d cores of %s/%s.\n", runtime.Version(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
 	r.targets.print("What", "Peephole", "Peer", "Ratio", "Target", "Holds")
+	r.keystrokes.print("Shape", "Key in", "Peephole", "`opt-22`", "Ratio")
 	r.againstOpt.print("Pass", "Shape", "Peephole", "`opt-22`", "Ratio", "Ratio of CPU time")
 	r.growth.print("Pass", "Shape", "Time", "Growth", "Memory", "Growth")
 }
 
 // A release is the command under measurement, with the results so far.
 type release struct {
-	path, site                  string
-	targets, againstOpt, growth table
+	path, site                              string
+	targets, keystrokes, againstOpt, growth table
 }
 
 func (r *release) judge(what, ours, theirs, ratio, target string, holds bool) {

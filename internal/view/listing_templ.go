@@ -89,7 +89,7 @@ func viewport(id string, content templ.Component) templ.Component {
 
 // listing has one child for each row, in order.
 func listing(rows []trace.Row, prefix, side string, zoom int) List {
-	return listOf(listingFrame(Dense(rows), zoom), rows, func(row trace.Row) templ.Component { return listingRow(row, prefix, side) })
+	return listOf(listingFrame(Dense(rows), zoom), rows, func(row trace.Row) templ.Component { return rowItem{listingRow(row, prefix, side), row} })
 }
 
 func listingFrame(dense bool, zoom int) templ.Component {

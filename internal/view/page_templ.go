@@ -233,7 +233,7 @@ func masthead(assets Assets) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<p class=\"activity\" aria-hidden=\"true\"></p><button id=\"open-help\" class=\"button\" aria-label=\"Keyboard shortcuts\" title=\"Keyboard shortcuts\" disabled>?</button> <button id=\"mode\" class=\"button\" disabled>Check my rewrite</button> <button id=\"present\" class=\"button\" disabled>Present</button> <button id=\"share\" class=\"button primary\" disabled>Share</button><div id=\"share-panel\" class=\"popup share\" hidden><p id=\"share-message\" aria-live=\"polite\"></p><input id=\"share-link\" type=\"text\" readonly aria-label=\"Link\"> <button id=\"shorten\" class=\"button\" data-service=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<p id=\"activity\" class=\"activity\" aria-hidden=\"true\"></p><button id=\"open-help\" class=\"button\" aria-label=\"Keyboard shortcuts\" title=\"Keyboard shortcuts\" disabled>?</button> <button id=\"mode\" class=\"button\" disabled>Check my rewrite</button> <button id=\"present\" class=\"button\" disabled>Present</button> <button id=\"share\" class=\"button primary\" disabled>Share</button><div id=\"share-panel\" class=\"popup share\" hidden><p id=\"share-message\" aria-live=\"polite\"></p><input id=\"share-link\" type=\"text\" readonly aria-label=\"Link\"> <button id=\"shorten\" class=\"button\" data-service=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -7,17 +7,14 @@ import (
 	"strconv"
 	"syscall/js"
 
-	"github.com/a-h/templ"
 	"honnef.co/go/js/dom/v2"
-
-	"peephole/internal/view"
 )
 
 // An Element is an HTML element.
 type Element struct {
 	*dom.BasicHTMLElement
 	// One of these is what Draw last put in it.
-	drawn *string
+	drawn *drawing
 	list  *drawnList
 }
 
@@ -39,46 +36,6 @@ func ByID(id string) *Element {
 
 // Find returns an element that is in the page now, but may be redrawn away.
 func Find(id string) *Element { return Wrap(js.Global().Get("document").Call("getElementById", id)) }
-
-// DrawParts draws each part in its lasting element.
-func DrawParts(parts []view.Part) {
-	for _, part := range parts {
-		ByID(part.ID).Draw(part.Content)
-	}
-}
-
-// Clear empties the element.
-func (e *Element) Clear() {
-	e.drawn, e.list = nil, nil
-	e.Call("replaceChildren")
-}
-
-// Draw makes a component the element's content, and keeps the keyboard's place in it.
-func (e *Element) Draw(component templ.Component) {
-	if list, ok := component.(view.List); ok {
-		e.keepingFocus(func() { e.patch(list) })
-		return
-	}
-	html := Render(component)
-	if e.drawn == nil || !reword(e.Value, 0, *e.drawn, html) {
-		e.keepingFocus(func() { e.SetInnerHTML(html) })
-	}
-	e.drawn, e.list = &html, nil
-}
-
-func (e *Element) keepingFocus(change func()) {
-	document := js.Global().Get("document")
-	focused := document.Get("activeElement")
-	hadFocus := e.Call("contains", focused).Bool()
-	change()
-	if hadFocus && !focused.Get("isConnected").Bool() {
-		heir := document.Call("getElementById", focused.Get("id"))
-		if heir.IsNull() {
-			heir = e.Value
-		}
-		heir.Call("focus", map[string]any{"preventScroll": true})
-	}
-}
 
 // SetClassIf adds or removes a class.
 func (e *Element) SetClassIf(class string, on bool) { e.Get("classList").Call("toggle", class, on) }

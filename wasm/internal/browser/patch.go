@@ -7,8 +7,9 @@ import (
 	"strings"
 	"syscall/js"
 
+	"github.com/a-h/templ"
+
 	"peephole/internal/view"
-	"peephole/wasm/internal/markup"
 )
 
 // A drawnList is what was last drawn of a [view.List].
@@ -19,8 +20,8 @@ type drawnList struct {
 }
 
 type drawnItem struct {
-	html  string
-	element js.Value
+	drawing
+	component templ.Component
 }
 
 // patch replaces only the items that differ. The others keep their layout, which
@@ -34,24 +35,33 @@ func (e *Element) patch(list view.List) {
 			e.list.parent = e.Get("firstElementChild")
 		}
 	}
-	old, fresh := e.list.items, []string(nil)
-	e.list.items = nil
+	old, fresh := e.list.items, []drawnItem(nil)
+	e.list.items = make([]drawnItem, 0, len(list.Items))
 	for _, item := range list.Items {
-		html := Render(item)
-		i := slices.IndexFunc(old, func(d drawnItem) bool { return d.html == html })
-		if i < 0 && len(old) > 0 && reword(old[0].element, 1, old[0].html, html) {
-			i, old[0].html = 0, html
-		}
+		i, html := match(old, item)
 		if i < 0 {
-			fresh = append(fresh, html)
+			fresh = append(fresh, drawnItem{drawing{html: html, outer: true}, item})
 			continue
 		}
 		remove(old[:i])
 		e.list.add(fresh)
-		e.list.items, old, fresh = append(e.list.items, old[i]), old[i+1:], nil
+		e.list.items, old, fresh = append(e.list.items, drawnItem{old[i].drawing, item}), old[i+1:], nil
 	}
 	remove(old)
 	e.list.add(fresh)
+}
+
+// match returns the index of an old item that shows the new one or can be made to, or else -1 and its markup.
+func match(old []drawnItem, item templ.Component) (index int, html string) {
+	if len(old) > 0 && view.Repeats(item, old[0].component) {
+		return 0, ""
+	}
+	html = Render(item)
+	index = slices.IndexFunc(old, func(d drawnItem) bool { return d.html == html })
+	if index < 0 && len(old) > 0 && old[0].reword(html) {
+		return 0, ""
+	}
+	return index, html
 }
 
 // ClearItems leaves only the frame of the list that was last drawn.
@@ -63,52 +73,28 @@ func (e *Element) ClearItems() {
 }
 
 // add inserts items after the last that is settled. It does so in one call, since each starts a parser.
-func (l *drawnList) add(items []string) {
+func (l *drawnList) add(items []drawnItem) {
 	if len(items) == 0 {
 		return
 	}
 	anchor, place, next := l.parent, "afterbegin", "firstElementChild"
 	if len(l.items) > 0 {
-		anchor, place, next = l.items[len(l.items)-1].element, "afterend", "nextElementSibling"
+		anchor, place, next = l.items[len(l.items)-1].node, "afterend", "nextElementSibling"
 	}
-	anchor.Call("insertAdjacentHTML", place, strings.Join(items, ""))
-	for _, html := range items {
+	var html strings.Builder
+	for _, item := range items {
+		html.WriteString(item.html)
+	}
+	anchor.Call("insertAdjacentHTML", place, html.String())
+	for _, item := range items {
 		anchor, next = anchor.Get(next), "nextElementSibling"
-		l.items = append(l.items, drawnItem{html, anchor})
+		item.node = anchor
+		l.items = append(l.items, item)
 	}
 }
 
 func remove(items []drawnItem) {
 	for _, item := range items {
-		item.element.Call("remove")
+		item.node.Call("remove")
 	}
-}
-
-// reword changes the text nodes of a drawing, and reports whether that was all it took. Its elements
-// then keep their style and most of their layout. The node stands at the given depth of the markup.
-func reword(node js.Value, depth int, old, fresh string) bool {
-	if old == fresh {
-		return true
-	}
-	changes, ok := markup.Rewordings(old, fresh)
-	texts := make([]js.Value, len(changes))
-	for i, change := range changes {
-		// The browser's parser may have made another tree than the tags suggest.
-		if texts[i] = descend(node, change.Path[depth:]); !texts[i].Truthy() || stringOrEmpty(texts[i].Get("data")) != change.Old {
-			return false
-		}
-	}
-	for i, change := range changes {
-		texts[i].Set("data", change.New)
-	}
-	return ok
-}
-
-func descend(node js.Value, path []int) js.Value {
-	for _, i := range path {
-		if node.Truthy() {
-			node = node.Get("childNodes").Index(i)
-		}
-	}
-	return node
 }

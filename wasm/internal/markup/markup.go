@@ -9,6 +9,8 @@ import (
 
 // A Rewording is a change to one text node.
 type Rewording struct {
+	// Index counts the tags and texts before it.
+	Index int
 	// Path leads to the node, by the index of a child at each level.
 	Path     []int
 	Old, New string
@@ -17,8 +19,11 @@ type Rewording struct {
 // Rewordings returns what turns old into fresh, if they have the same tags and
 // text in the same places.
 func Rewordings(old, fresh string) (changes []Rewording, ok bool) {
+	if old == fresh {
+		return nil, true
+	}
 	path := []int{0}
-	for old != "" || fresh != "" {
+	for index := 0; old != "" || fresh != ""; index++ {
 		var a, b string
 		a, old = cut(old)
 		b, fresh = cut(fresh)
@@ -26,7 +31,7 @@ func Rewordings(old, fresh string) (changes []Rewording, ok bool) {
 			if !isText(a) || !isText(b) {
 				return nil, false
 			}
-			changes = append(changes, Rewording{slices.Clone(path), unescaper.Replace(a), unescaper.Replace(b)})
+			changes = append(changes, Rewording{index, slices.Clone(path), unescaper.Replace(a), unescaper.Replace(b)})
 		}
 		switch {
 		case strings.HasPrefix(a, "</"):

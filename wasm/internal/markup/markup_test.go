@@ -11,7 +11,7 @@ func TestRewordingsLeadToTheirNodes(t *testing.T) {
 	const hostile = `<b>&amp;"'&lt;`
 	old := `one<p class="x"><input id="a"><code>@f</code> in <i></i>two</p>three`
 	fresh := `one<p class="x"><input id="a"><code>` + templ.EscapeString(hostile) + `</code> in <i></i>2</p>3`
-	want := []Rewording{{[]int{1, 1, 0}, "@f", hostile}, {[]int{1, 4}, "two", "2"}, {[]int{2}, "three", "3"}}
+	want := []Rewording{{4, []int{1, 1, 0}, "@f", hostile}, {9, []int{1, 4}, "two", "2"}, {11, []int{2}, "three", "3"}}
 	if got, ok := Rewordings(old, fresh); !ok || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %t; want %v", got, ok, want)
 	}

@@ -9,6 +9,7 @@ import (
 	"honnef.co/go/js/dom/v2"
 
 	"peephole/core/trace"
+	"peephole/internal/view"
 	"peephole/wasm/internal/browser"
 	"peephole/web/link"
 )
@@ -97,9 +98,9 @@ func (c control[T]) show(value T) {
 		field.Set("checked", text != "")
 	case field.Get("value").String() != text:
 		field.Set("value", text)
-	}
-	if field.Matches("select") && field.Get("selectedIndex").Int() < 0 {
-		field.Set("selectedIndex", 0)
+		if field.Matches("select") && field.Get("selectedIndex").Int() < 0 {
+			field.Set("selectedIndex", 0)
+		}
 	}
 }
 
@@ -110,10 +111,10 @@ func (p *page) wireOptions() {
 	for _, c := range viewControls {
 		c.wire(func(update func(*link.View)) {
 			old := p.session.State().View
-			view := old
-			update(&view)
-			p.session.Look(view)
-			if p.focus.Filter = filterOf(view); view.Function != old.Function {
+			look := old
+			update(&look)
+			p.session.Look(look)
+			if p.focus.Filter = filterOf(look); look.Function != old.Function {
 				p.focus.Step, p.focus.Single, p.focus.ListedRemark = 1, false, 0
 			}
 			p.focus.ListedStep = 0
@@ -152,9 +153,5 @@ func (p *page) showOptions() {
 	for _, c := range viewControls {
 		c.show(state.View)
 	}
-	wrapping := "It becomes this IR, in which arithmetic wraps."
-	if state.Request.Options.NSW {
-		wrapping = "It becomes this IR. Signed overflow is poison."
-	}
-	browser.ByID("wrapping").SetTextContent(wrapping)
+	browser.ByID("wrapping").Draw(view.Wrapping(state.Request.Options.NSW))
 }

@@ -144,6 +144,8 @@ func (p *page) ask(why cause) {
 
 func setBusy(busy bool) {
 	root().SetClassIf("busy", busy)
+	// A rule for the root's class would send the browser through the whole page at each key.
+	browser.ByID("activity").SetClassIf("working", busy)
 	if !busy {
 		root().SetClassIf("ready", true)
 	}
@@ -162,7 +164,6 @@ func (p *page) receive(reply engine.Reply, parts []view.Part) {
 			blank := view.Scene{Unreadable: true}
 			p.show(blank, blank.Parts())
 			p.dropRestored()
-			p.showProof()
 			p.trial.Show(view.Trial{}, trace.Frame{}, nil)
 		}
 	} else {

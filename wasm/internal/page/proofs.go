@@ -37,6 +37,7 @@ func (p *page) outdateStudy() {
 	for _, heading := range p.scene.Steps.Items {
 		p.showBadge(heading)
 	}
+	p.showProof()
 	p.trial.Outdate()
 }
 

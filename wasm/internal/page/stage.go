@@ -51,8 +51,8 @@ func (p *page) show(scene view.Scene, parts []view.Part) {
 	p.outdateStudy()
 	// What follows measures the page, which is laid out again after each further change.
 	if p.cause != browsed && p.cause != copying {
-		revealStep()
 		p.illustrate(backwards)
+		revealStep()
 	}
 	if p.cause == stepped {
 		browser.ByID("announcement").SetTextContent(scene.Announcement())

@@ -117,8 +117,11 @@ func (p *page) updateTransport() {
 	browser.ByID("next").SetFlag("aria-disabled", step >= total && !p.held)
 
 	scrubber := browser.ByID("scrubber")
-	scrubber.Set("max", max(total, 1))
-	scrubber.Set("value", step)
+	// Even its own value would make the browser lay it out again.
+	if most := strconv.Itoa(max(total, 1)); scrubber.Get("max").String() != most || scrubber.Get("valueAsNumber").Int() != step {
+		scrubber.Set("max", most)
+		scrubber.Set("value", step)
+	}
 	scrubber.SetAttribute("aria-valuetext", fmt.Sprintf("%d of %d: %s", step, total, p.scene.Step.Title))
 	scrubber.SetStyle("--steps", strconv.Itoa(max(total, 1)))
 }

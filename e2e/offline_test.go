@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
@@ -112,6 +113,11 @@ func TestReleasesNeverMix(t *testing.T) {
 	// Once its last tab has left, the first release is thrown away.
 	old.revisit(h.address)
 	old.equals(release, isSecond)
+	// A tab that returns before the browser has ended its old workers has not left, and must leave again.
+	for start := time.Now(); evaluate[bool](old, "navigator.serviceWorker.ready.then(r => r.waiting !== null)") && time.Since(start) < patience; {
+		old.do(chromedp.Navigate("about:blank"), chromedp.Sleep(time.Second))
+		old.revisit(h.address)
+	}
 	old.await("caches.keys().then(names => String(names.length))", "1", func(got string) bool { return got == "1" })
 }
 

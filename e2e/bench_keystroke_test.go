@@ -39,13 +39,13 @@ var edits = []edit{
 	{"a constant", "1", regexp.MustCompile(`\n[^\n]* \d+\b`)}, // The first step changes, or goes.
 }
 
-// timeKey sends the press and its character as one event, since a keyboard leaves no time between them.
+// timeKey types as a finger does: the character comes with the press, and the release long after.
 func (b *tab) timeKey(key input.DispatchKeyEventParams) time.Duration {
 	b.Helper()
 	b.do(chromedp.Evaluate[chromedp.Void]("void (globalThis.latency = new Promise(resolve => { globalThis.drawn = resolve; }))"))
 	key.Type = input.DispatchKeyEventTypeKeyDown
 	call(b, input.DispatchKeyEvent, key)
-	call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: key.Key})
+	defer call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: key.Key})
 	return b.durations("latency.then(ms => [ms])")[0]
 }
 

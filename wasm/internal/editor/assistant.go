@@ -50,7 +50,7 @@ func Assist(id string, editors ...*Editor) {
 			a.accept(i)
 		}
 	})
-	a.draw()
+	a.update(a.editor, a.editor.area.Matches(":focus"))
 }
 
 // update offers completions only while typing, and not for a whole word, so

@@ -3,6 +3,8 @@
 package page
 
 import (
+	"sync"
+
 	"peephole/core/trace"
 	"peephole/wasm/internal/browser"
 	"peephole/wasm/internal/editor"
@@ -13,7 +15,7 @@ func (p *page) wireInput() {
 		trace.FieldInput: p.input, trace.FieldAppend: p.appended,
 	})
 	p.input.Replacing, p.appended.Replacing = p.keepTyped, p.keepTyped
-	editor.Assist("assistance", p.input, p.appended)
+	p.assist = sync.OnceFunc(func() { editor.Assist("assistance", p.input, p.appended) })
 	toggle := browser.ByID("append-toggle")
 	toggle.Enable(true)
 	toggle.OnClick(func() {
@@ -69,4 +71,7 @@ func (p *page) showLanguage() {
 	language := p.input.Language()
 	root().SetAttribute("data-language", string(language))
 	p.chips.show(language)
+	if language == trace.DWARF {
+		p.assist()
+	}
 }

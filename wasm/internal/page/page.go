@@ -37,6 +37,8 @@ type page struct {
 	checker         *checker.Checker
 	gallery         *gallery.Gallery
 	pointer         *pointer.Pointer
+	// assist starts the help for DWARF, whose listeners would only slow the typing of IR.
+	assist func()
 
 	// focus is the part of the trace that was last asked for, and cause is why.
 	focus view.Focus

@@ -3,11 +3,8 @@ package view
 import (
 	"context"
 	"io"
-	"slices"
 
 	"github.com/a-h/templ"
-
-	"peephole/core/trace"
 )
 
 // A List is a component whose items the browser can replace one by one.
@@ -33,20 +30,4 @@ func listOf[T any](frame templ.Component, values []T, item func(T) templ.Compone
 		list.Items[i] = item(value)
 	}
 	return list
-}
-
-// A rowItem is an item of a listing, with the row that it draws.
-type rowItem struct {
-	templ.Component
-	row trace.Row
-}
-
-// Repeats reports whether an item is known, without running its template, to look
-// like one that the same list had earlier.
-func Repeats(item, earlier templ.Component) bool {
-	a, isRow := item.(rowItem)
-	b, wasRow := earlier.(rowItem)
-	x, y := a.row, b.row
-	return isRow && wasRow && x.ID == y.ID && x.Changed == y.Changed && x.Noted == y.Noted && x.Folded == y.Folded && x.Text == y.Text &&
-		slices.EqualFunc(x.Tokens, y.Tokens, func(s, t trace.Token) bool { return s.Span == t.Span && s.Spotlit == t.Spotlit })
 }

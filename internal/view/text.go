@@ -139,21 +139,3 @@ func place(d trace.Diagnostic) string {
 	}[d.Field]
 	return fmt.Sprintf("%s %d, column %d", cmp.Or(line, "Line"), d.Line, d.Column)
 }
-
-// givesValue reports whether a row should leave room for a value beside it.
-func givesValue(row trace.Row) bool {
-	text := strings.TrimSpace(row.Text)
-	return strings.HasPrefix(text, "%") || strings.HasPrefix(text, "DW_OP")
-}
-
-// Dense reports whether so much of a listing changes that only whole rows move.
-func Dense(rows []trace.Row) bool {
-	const mostMoving = 100
-	tokens := 0
-	for _, row := range rows {
-		if row.Changed {
-			tokens += len(row.Tokens)
-		}
-	}
-	return tokens > mostMoving
-}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"peephole/core/trace"
-	"peephole/internal/view"
 )
 
 // Kind is what a [Move] does.
@@ -92,7 +91,7 @@ type planner struct {
 
 func plan(from, to []trace.Row, rewritten map[trace.LineID]bool, links []link) []Move {
 	p := planner{from: index(from), to: index(to), origins: map[Place][]Place{}, used: map[Place]bool{}}
-	if view.Dense(from) || view.Dense(to) {
+	if isDense(from) || isDense(to) {
 		return p.byRows()
 	}
 	for _, l := range links {
@@ -124,6 +123,18 @@ func plan(from, to []trace.Row, rewritten map[trace.LineID]bool, links []link) [
 }
 
 func (p *planner) add(move Move) { p.moves = append(p.moves, move) }
+
+// isDense reports whether so much of a listing changes that no eye could follow its tokens.
+func isDense(rows []trace.Row) bool {
+	const mostMoving = 100
+	tokens := 0
+	for _, row := range rows {
+		if row.Changed {
+			tokens += len(row.Tokens)
+		}
+	}
+	return tokens > mostMoving
+}
 
 // byRows plans a large step without its tokens: rows that stay glide, and the
 // others arrive whole. Only a screenful moves, from just above the first change.

@@ -67,11 +67,15 @@ func (m Morph) Play(pane *browser.Element) {
 			a.to = shown.box(targets[i])
 		}
 	}
+	window := shown.box(browser.Wrap(pane.Call("closest", ".viewport, body"))) // A lesson's panes do not scroll.
 	ghosts := browser.Wrap(dom.GetWindow().Document().CreateElement("div").Underlying())
 	ghosts.SetClass("ghosts")
 	ghosts.SetFlag("aria-hidden", true)
 	shown.AppendChild(ghosts)
 	for _, a := range m {
+		if !a.move.Crosses(window, a.from, a.to) {
+			continue
+		}
 		if a.move.Ghostly() {
 			ghosts.AppendChild(a.element)
 		}

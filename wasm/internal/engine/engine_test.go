@@ -1,9 +1,12 @@
 package engine
 
 import (
+	"bytes"
+	"encoding/json"
 	"strings"
 	"testing"
 
+	"peephole/core"
 	"peephole/core/trace"
 	"peephole/internal/view"
 )
@@ -99,5 +102,27 @@ func TestLosingTheEngine(t *testing.T) {
 	}
 	if reply, fresh := w.answer(); !fresh || reply.Scene.Steps.Total != 3 {
 		t.Errorf("fresh: %t, with %d steps; want 3", fresh, reply.Scene.Steps.Total)
+	}
+}
+
+func TestFramesArriveWhole(t *testing.T) {
+	requests := []trace.Request{{Input: "define ptr @f() { ; none\n ret ptr @\"a b\", !x !0\n}\n@\"a b\" = global [1 x i8] c\"a\"\n!0 = !{}"}}
+	for _, rule := range core.Rules() {
+		requests = append(requests, rule.Example)
+	}
+	for _, request := range requests {
+		handle, err := core.Open(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		scene, err := view.Compose(handle, view.Focus{Step: 1, Filter: view.Filter{Verbatim: true}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		reply, err := decodeReply(encodeReply(Reply{Scene: scene}))
+		got, _ := json.Marshal(reply.Scene.Frame)
+		if want, _ := json.Marshal(scene.Frame); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%s\narrives as %s (error: %v)\nwant %s", request.Input, got, err, want)
+		}
 	}
 }

@@ -41,6 +41,17 @@ func (m Move) HasFrom() bool { return m.Ghostly() || m.Kind == Glide || m.Kind =
 // HasTo reports whether the move ends at a place of the new listing.
 func (m Move) HasTo() bool { return m.Kind != Leave && m.Kind != Unmark }
 
+// Crosses reports whether any part of a measured move is at the height of a window.
+func (m Move) Crosses(window, from, to Box) bool {
+	if !m.HasFrom() {
+		from = to
+	}
+	if !m.HasTo() {
+		to = from
+	}
+	return min(from.Y, to.Y) < window.Y+window.Height && max(from.Y+from.Height, to.Y+to.Height) > window.Y
+}
+
 // Keyframes returns the course of a move whose places have been measured, or
 // nothing if it would not be seen.
 func (m Move) Keyframes(from, to Box) []Keyframe {

@@ -109,3 +109,24 @@ func TestTokensGiveWayToTheSpotlight(t *testing.T) {
 		t.Errorf("`sub` dives: %t, `mul` dives: %t", dives[0], dives[1])
 	}
 }
+
+func TestOnlyWhatIsInViewMoves(t *testing.T) {
+	window, above, within, below := Box{Y: 100, Height: 50}, Box{Y: 80, Height: 20}, Box{Y: 140, Height: 20}, Box{Y: 150, Height: 20}
+	for _, c := range []struct {
+		kind     Kind
+		from, to Box
+		want     bool
+	}{
+		{Travel, above, below, true},
+		{Glide, below, within, true},
+		{Glide, above, above, false},
+		{Arrive, Box{}, below, false},
+		{Arrive, Box{}, within, true},
+		{Leave, below, Box{}, false},
+		{Leave, within, Box{}, true},
+	} {
+		if got := (Move{Kind: c.kind}).Crosses(window, c.from, c.to); got != c.want {
+			t.Errorf("kind %d from %v to %v crosses: %t", c.kind, c.from, c.to, got)
+		}
+	}
+}

@@ -11,7 +11,7 @@ import (
 // compute returns the one value that op makes of a and b, as far as it takes them.
 func (m *machine[V]) compute(op dwarf.Op, a, b V) (v V, err error) {
 	if value, ok := op.Constant(); ok {
-		return m.constant(value, 0, m.generic)
+		return m.Constant(value, 0, m.generic)
 	}
 	if in, ok := inputOf(op); ok {
 		return m.read(in, m.generic)
@@ -19,16 +19,16 @@ func (m *machine[V]) compute(op dwarf.Op, a, b V) (v V, err error) {
 	number, namesRegister := op.Register()
 	switch code := op.Code.Standard(); {
 	case code.IsUnary():
-		return m.unary(code, a)
+		return m.Unary(code, a)
 	case code.IsBinary():
-		return m.binary(code, a, b)
+		return m.Binary(code, a, b)
 	case code == dwarf.PlusUconst:
 		return m.with(dwarf.Plus, a, op.Args[0])
 	case code == dwarf.Addr, code == dwarf.GNUEncodedAddr && op.Args[0] == 0:
-		return m.constant(op.Args[len(op.Args)-1], 0, dwarf.BaseType{Name: addressName, Type: m.generic.Type})
+		return m.Constant(op.Args[len(op.Args)-1], 0, dwarf.BaseType{Name: addressName, Type: m.generic.Type})
 	case code == dwarf.ConstType:
 		low, high := littleEndian(op.Args[2:])
-		return m.constant(low, high, m.typeAt(op))
+		return m.Constant(low, high, m.typeAt(op))
 	case code == dwarf.RegvalType:
 		return m.read(Input{Kind: Register, Number: number}, m.typeAt(op))
 	case namesRegister:
@@ -41,11 +41,11 @@ func (m *machine[V]) compute(op dwarf.Op, a, b V) (v V, err error) {
 		if v, err = m.read(Input{Kind: ThreadStorage}, m.generic); err != nil {
 			return v, err
 		}
-		return m.binary(dwarf.Plus, v, a)
+		return m.Binary(dwarf.Plus, v, a)
 	case code == dwarf.Convert:
-		return m.convert(a, m.typeAt(op))
+		return m.Convert(a, m.typeAt(op))
 	case code == dwarf.Reinterpret:
-		return m.reinterpret(a, m.typeAt(op))
+		return m.Reinterpret(a, m.typeAt(op))
 	case code >= dwarf.LLVMFragment:
 		return m.computeForLLVM(op, a)
 	}
@@ -57,14 +57,14 @@ const addressName = "address"
 
 // with combines a with a constant of its own type.
 func (m *machine[V]) with(code dwarf.Opcode, a V, constant uint64) (V, error) {
-	b, err := m.constant(constant, 0, dwarf.BaseType{Type: dwarf.Type{Bits: 64, Sign: dwarf.Unsigned}})
+	b, err := m.Constant(constant, 0, dwarf.BaseType{Type: dwarf.Type{Bits: 64, Sign: dwarf.Unsigned}})
 	if err == nil {
-		b, err = m.convert(b, m.typeOf(a))
+		b, err = m.Convert(b, m.TypeOf(a))
 	}
 	if err != nil {
 		return b, err
 	}
-	return m.binary(code, a, b)
+	return m.Binary(code, a, b)
 }
 
 // offset adds op's last operand to a base that was read, or not, with the given error.
@@ -114,24 +114,24 @@ func (m *machine[V]) dereference(op dwarf.Op, a, b V) (v V, err error) {
 	space, address := a, b
 	if op.Code.Info().Pops == 1 {
 		address = a
-		if space, err = m.constant(0, 0, m.generic); err != nil {
+		if space, err = m.Constant(0, 0, m.generic); err != nil {
 			return v, err
 		}
 	}
-	return m.load(Input{Kind: Memory, Size: size, AtEntry: m.entries > 0}, space, address, t)
+	return m.Load(Input{Kind: Memory, Size: size, AtEntry: m.entries > 0}, space, address, t)
 }
 
 func (m *machine[V]) computeForLLVM(op dwarf.Op, a V) (v V, err error) {
 	switch op.Code {
 	case dwarf.LLVMEntryValue:
-		return m.input(Input{Kind: Argument, AtEntry: true}, m.generic)
+		return m.Input(Input{Kind: Argument, AtEntry: true}, m.generic)
 	case dwarf.LLVMConvert:
 		if t, ok := dwarf.TypeOfEncoding(op.Args[0], op.Args[1]); ok {
-			return m.convert(a, dwarf.BaseType{Type: t})
+			return m.Convert(a, dwarf.BaseType{Type: t})
 		}
 	case dwarf.LLVMExtractBitsSext, dwarf.LLVMExtractBitsZext:
 		// LLVM's code generator shifts the field to the top, and then to the bottom.
-		offset, size, width := op.Args[0], op.Args[1], uint64(m.typeOf(a).Bits)
+		offset, size, width := op.Args[0], op.Args[1], uint64(m.TypeOf(a).Bits)
 		if size == 0 || size > width || offset > width-size {
 			break
 		}

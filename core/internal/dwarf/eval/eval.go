@@ -1,6 +1,6 @@
 // Package eval runs a DWARF expression: on numbers, as a debugger does, or on
 // formulas, to say what the expression means. One [machine] gives each operation
-// its effect, and a [domain] says what the values are.
+// its effect, and a [Domain] says what the values are.
 package eval
 
 import (
@@ -38,16 +38,11 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // A World is what an expression can read.
 type World struct {
-	// Args are the debug record's operands. An expression without
-	// `DW_OP_LLVM_arg` starts with the first on its stack.
-	Args      []uint64
-	Registers map[uint64]uint64
-	// Load reads so many bytes of memory, at most 8. It may be nil.
-	Load func(address uint64, size int) uint64
-	// Ask gives the bits of whatever the fields above do not, which are about to
-	// be read as the given type. It may be nil.
+	// Args are the debug record's operands.
+	Args []uint64
+	// Ask gives the bits of any other input, which are about to be read as the given type.
 	Ask func(in Input, as dwarf.Type) uint64
-	// Operand puts argument 0 on the stack at the start, even if Args is empty.
+	// Operand puts argument 0 on the stack at the start.
 	Operand bool
 	// Types stands in for the base types that the expression's context lacks.
 	Types map[uint64]dwarf.Type
@@ -64,15 +59,9 @@ type Result struct {
 	Stack []Value
 }
 
-// Run returns the stack that e leaves, with its top last.
-func Run(e *dwarf.Expr, world World) ([]Value, error) {
-	result, err := Evaluate(e, world)
-	return result.Stack, err
-}
-
 // Evaluate finds the variable that e describes. Its error is a [*Error].
 func Evaluate(e *dwarf.Expr, world World) (Result, error) {
-	m := &machine[Value]{domain: numbers{world, e.AddressSize.Generic()}, types: world.Types, walk: follow(isNonzero)}
+	m := &machine[Value]{Domain: numbers{world, e.AddressSize.Generic()}, types: world.Types, walk: follow(isNonzero)}
 	if world.Observe != nil {
 		m.observe = func(n *dwarf.Node, s *stack[Value]) {
 			if s == nil {
@@ -82,7 +71,7 @@ func Evaluate(e *dwarf.Expr, world World) (Result, error) {
 			}
 		}
 	}
-	end, err := m.run(e, world.Operand || len(world.Args) > 0 && !NamesArgs(e))
+	end, err := m.run(e, world.Operand)
 	if err != nil {
 		return Result{}, err
 	}

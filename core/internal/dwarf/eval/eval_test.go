@@ -13,12 +13,16 @@ import (
 
 // The folds share their arithmetic with the evaluator, so these values are what
 // holds both of them to DWARF.
-func TestRun(t *testing.T) {
+func TestEvaluate(t *testing.T) {
 	const u8, s8, u32 = " LLVM_convert 8 DW_ATE_unsigned ", " LLVM_convert 8 DW_ATE_signed ", " LLVM_convert 32 DW_ATE_unsigned "
 	world := eval.World{
-		Args:      []uint64{200, 7},
-		Registers: map[uint64]uint64{6: 1000},
-		Load:      func(address uint64, _ int) uint64 { return 0xAABBCCDD00000000 + address },
+		Args: []uint64{200, 7},
+		Ask: func(in eval.Input, _ dwarf.Type) uint64 {
+			if in.Kind == eval.Memory {
+				return 0xAABBCCDD00000000 + in.Number
+			}
+			return map[uint64]uint64{6: 1000}[in.Number]
+		},
 	}
 	for _, c := range []struct {
 		text string
@@ -63,14 +67,16 @@ func TestRun(t *testing.T) {
 		{s8 + "lit7" + s8 + "gt", 8, 0, nil},
 		{u8 + "lit1 plus", 8, 0, eval.ErrMixedTypes},
 		{"lit0 div", 8, 0, dwarf.ErrDivisionByZero},
-		{"breg1 0", 8, 0, eval.ErrUnknown},
+		{"regval_type 6 0x2a", 8, 0, eval.ErrUnknown},
 		{"skip -3", 8, 0, eval.ErrTooLong},
 	} {
 		text, err := spelling.Read(source.NewFile(trace.FieldInput, c.text+" stack_value"), c.size)
 		if err != nil {
 			t.Fatal(err)
 		}
-		stack, err := eval.Run(text.Expr, world)
+		world.Operand = !eval.NamesArgs(text.Expr)
+		result, err := eval.Evaluate(text.Expr, world)
+		stack := result.Stack
 		if !errors.Is(err, c.err) || err == nil && stack[len(stack)-1].Bits != uint64(c.want) {
 			t.Errorf("%s at %d bytes = %v, %v; want %d, %v", c.text, c.size, stack, err, c.want, c.err)
 		}

@@ -41,7 +41,7 @@ type decision struct {
 func explore(e *dwarf.Expr, operand bool, x *explorer, observe func(*dwarf.Node, *stack[*formula])) ([]Piece[*formula], error) {
 	x.generic, x.inputs = dwarf.BaseType{Type: e.AddressSize.Generic()}, map[typedInput]*formula{}
 	x.loops = map[*dwarf.Node]bool{}
-	m := &machine[*formula]{domain: x.formulas, walk: x.walk, observe: observe}
+	m := &machine[*formula]{Domain: x.formulas, walk: x.walk, observe: observe}
 	end, err := m.run(e, operand)
 	if err != nil {
 		return nil, err

@@ -68,8 +68,8 @@ type typedInput struct {
 	dwarf.BaseType
 }
 
-func (d *formulas) constant(bits, high uint64, t dwarf.BaseType) (*formula, error) {
-	v, err := numbers{}.constant(bits, high, t)
+func (d *formulas) Constant(bits, high uint64, t dwarf.BaseType) (*formula, error) {
+	v, err := numbers{}.Constant(bits, high, t)
 	switch {
 	case err != nil:
 		// Without its type, the number is only bits.
@@ -85,7 +85,7 @@ func numberOf(v Value, t dwarf.BaseType) *formula {
 	return newFormula(formula{shape: number, typ: t, value: v})
 }
 
-func (d *formulas) input(in Input, t dwarf.BaseType) (*formula, error) {
+func (d *formulas) Input(in Input, t dwarf.BaseType) (*formula, error) {
 	key := typedInput{in, t}
 	if d.inputs[key] == nil {
 		d.inputs[key] = newFormula(formula{shape: input, typ: t, input: in})
@@ -93,7 +93,7 @@ func (d *formulas) input(in Input, t dwarf.BaseType) (*formula, error) {
 	return d.inputs[key], nil
 }
 
-func (d *formulas) load(in Input, space, at *formula, t dwarf.BaseType) (*formula, error) {
+func (d *formulas) Load(in Input, space, at *formula, t dwarf.BaseType) (*formula, error) {
 	f := newFormula(formula{shape: load, typ: t, input: in}, at, space)
 	if 8*in.Size < t.Bits {
 		f.zeroExtended = 8 * in.Size
@@ -101,14 +101,14 @@ func (d *formulas) load(in Input, space, at *formula, t dwarf.BaseType) (*formul
 	return f, nil
 }
 
-func (d *formulas) unary(code dwarf.Opcode, a *formula) (*formula, error) {
+func (d *formulas) Unary(code dwarf.Opcode, a *formula) (*formula, error) {
 	if f := d.tidyUnary(code, a); f != nil {
 		return f, nil
 	}
 	return apply(code, a.typ, a), nil
 }
 
-func (d *formulas) binary(code dwarf.Opcode, a, b *formula) (*formula, error) {
+func (d *formulas) Binary(code dwarf.Opcode, a, b *formula) (*formula, error) {
 	if f := d.tidyBinary(code, a, b); f != nil {
 		return f, nil
 	}
@@ -142,10 +142,10 @@ func (f *formula) maskWidth() int {
 	return 0
 }
 
-func (d *formulas) convert(a *formula, to dwarf.BaseType) (*formula, error) {
+func (d *formulas) Convert(a *formula, to dwarf.BaseType) (*formula, error) {
 	const fitsAnyType = 127
 	if a.shape == number {
-		if v, err := (numbers{}).convert(a.value, to); err == nil {
+		if v, err := (numbers{}).Convert(a.value, to); err == nil {
 			return numberOf(v, to), nil
 		}
 		if a.value.High == 0 && a.value.Bits <= fitsAnyType && a.typ.Sign != dwarf.Float {
@@ -163,8 +163,8 @@ func (d *formulas) convert(a *formula, to dwarf.BaseType) (*formula, error) {
 	return f, nil
 }
 
-func (d *formulas) reinterpret(a *formula, as dwarf.BaseType) (*formula, error) {
+func (d *formulas) Reinterpret(a *formula, as dwarf.BaseType) (*formula, error) {
 	return newFormula(formula{shape: reinterpreted, typ: as}, a), nil
 }
 
-func (d *formulas) typeOf(a *formula) dwarf.BaseType { return a.typ }
+func (d *formulas) TypeOf(a *formula) dwarf.BaseType { return a.typ }

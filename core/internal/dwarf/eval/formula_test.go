@@ -22,21 +22,21 @@ func valueOf(f *formula, d numbers) (v Value, err error) {
 	}
 	switch {
 	case f.shape == input:
-		return d.input(f.input, f.typ)
+		return d.Input(f.input, f.typ)
 	case f.shape == load:
-		return d.load(f.input, in[1], in[0], f.typ)
+		return d.Load(f.input, in[1], in[0], f.typ)
 	case f.shape == conversion:
-		return d.convert(in[0], f.typ)
+		return d.Convert(in[0], f.typ)
 	case f.shape == reinterpreted:
-		return d.reinterpret(in[0], f.typ)
+		return d.Reinterpret(in[0], f.typ)
 	case f.shape == choice && in[0].isZero():
 		return valueOf(f.operands[2], d)
 	case f.shape == choice:
 		return valueOf(f.operands[1], d)
 	case f.shape == application && f.operands[1] == nil:
-		return d.unary(f.code, in[0])
+		return d.Unary(f.code, in[0])
 	case f.shape == application:
-		return d.binary(f.code, in[0], in[1])
+		return d.Binary(f.code, in[0], in[1])
 	}
 	return f.value, nil
 }
@@ -46,10 +46,13 @@ func TestFormulasHaveTheValue(t *testing.T) {
 	for seed := range uint64(4000) {
 		g := generator{Rand: rand.New(rand.NewPCG(seed, 7)), size: dwarf.AddressSize(4 << (seed % 2)), free: true}
 		e := g.expr(slices.Concat(g.value(4), op(dwarf.StackValue)))
-		world := World{
-			Registers: map[uint64]uint64{0: g.Uint64(), 1: g.Uint64N(9), 2: -g.Uint64N(1 << 33)},
-			Load:      func(address uint64, _ int) uint64 { return (address + 1) * 0x9e3779b97f4a7c15 },
-		}
+		registers := []uint64{g.Uint64(), g.Uint64N(9), -g.Uint64N(1 << 33)}
+		world := World{Ask: func(in Input, _ dwarf.Type) uint64 {
+			if in.Kind == Register {
+				return registers[in.Number]
+			}
+			return (in.Number + 1) * 0x9e3779b97f4a7c15
+		}}
 		result, err := Evaluate(e, world)
 		if err != nil {
 			continue
@@ -87,7 +90,7 @@ func TestWideArithmetic(t *testing.T) {
 	narrow, wide := dwarf.BaseType{Type: testTypes[i64]}, dwarf.BaseType{Type: dwarf.Type{Bits: 128, Sign: dwarf.Signed}}
 	widen := func(v Value) Value {
 		if v.Type == narrow.Type {
-			v, _ = d.convert(v, wide)
+			v, _ = d.Convert(v, wide)
 		}
 		return v
 	}
@@ -99,11 +102,11 @@ func TestWideArithmetic(t *testing.T) {
 		var gotErr, wantErr error
 		switch {
 		case code.IsUnary():
-			want, wantErr = d.unary(code, a)
-			got, gotErr = d.unary(code, widen(a))
+			want, wantErr = d.Unary(code, a)
+			got, gotErr = d.Unary(code, widen(a))
 		case code.IsBinary() && (code != dwarf.Shr || int64(a.Bits) >= 0):
-			want, wantErr = d.binary(code, a, b)
-			got, gotErr = d.binary(code, widen(a), widen(b))
+			want, wantErr = d.Binary(code, a, b)
+			got, gotErr = d.Binary(code, widen(a), widen(b))
 		}
 		if !errors.Is(gotErr, wantErr) || gotErr == nil && got != widen(want) {
 			t.Fatalf("%s of %v and %v is %v, %v in 128 bits, and %v, %v in 64", code, a, b, got, gotErr, want, wantErr)

@@ -24,7 +24,7 @@ func TestAgainstGDB(t *testing.T) {
 		for i := range memory {
 			memory[i] = byte(g.Int())
 		}
-		world := World{Load: func(address uint64, _ int) uint64 { return binary.LittleEndian.Uint64(memory[address:]) }}
+		world := World{Ask: func(in Input, _ dwarf.Type) uint64 { return binary.LittleEndian.Uint64(memory[in.Number:]) }}
 		var locations []*dwarf.Expr
 		commands := []string{"-batch", "-nx"}
 		for i := range variables {
@@ -86,7 +86,7 @@ func variableOf(e *dwarf.Expr, world World) (string, error) {
 		bits, width := p.Value.Bits, p.Bits()
 		switch p.Kind {
 		case InMemory:
-			bits = world.Load(bits, 8)
+			bits = world.Ask(Input{Kind: Memory, Number: bits, Size: 8}, p.Value.Type)
 		case Literal:
 			bits = p.Literal().Bits
 		default:

@@ -9,22 +9,9 @@ import (
 	"peephole/core/internal/source"
 )
 
-// A domain is a kind of value that the machine can compute with.
-type domain[V any] interface {
-	constant(bits, high uint64, t dwarf.BaseType) (V, error)
-	input(in Input, t dwarf.BaseType) (V, error)
-	// load reads the memory that in describes, but for its address and address space.
-	load(in Input, space, address V, t dwarf.BaseType) (V, error)
-	unary(code dwarf.Opcode, a V) (V, error)
-	binary(code dwarf.Opcode, a, b V) (V, error)
-	convert(a V, to dwarf.BaseType) (V, error)
-	reinterpret(a V, as dwarf.BaseType) (V, error)
-	typeOf(a V) dwarf.BaseType
-}
-
 // A machine gives each operation its effect.
 type machine[V any] struct {
-	domain[V]
+	Domain[V]
 	// walk runs the operations from first up to end, and decides where branches go.
 	walk    func(m *machine[V], s state[V], first, end int) (state[V], error)
 	observe func(n *dwarf.Node, s *stack[V])
@@ -63,7 +50,7 @@ func (m *machine[V]) run(e *dwarf.Expr, operand bool) (state[V], error) {
 	default:
 	}
 	if operand || s.computed {
-		v, err := m.input(first, m.generic)
+		v, err := m.Input(first, m.generic)
 		if err != nil {
 			return s, err
 		}
@@ -184,7 +171,7 @@ func (m *machine[V]) contents(s state[V]) (v V, err error) {
 
 func (m *machine[V]) read(in Input, t dwarf.BaseType) (V, error) {
 	in.AtEntry = m.entries > 0
-	return m.input(in, t)
+	return m.Input(in, t)
 }
 
 func (m *machine[V]) frameBase() (V, error) {
@@ -199,7 +186,7 @@ func (m *machine[V]) frameBase() (V, error) {
 }
 
 func (m *machine[V]) findFrameBase() (v V, err error) {
-	inner := &machine[V]{domain: m.domain, walk: m.walk, types: m.types, entries: m.entries}
+	inner := &machine[V]{Domain: m.Domain, walk: m.walk, types: m.types, entries: m.entries}
 	end, err := inner.run(m.context.FrameBase, false)
 	if err != nil {
 		// It is the `DW_OP_fbreg` that fails here.

@@ -13,7 +13,7 @@ type numbers struct {
 	generic dwarf.Type
 }
 
-func (numbers) constant(bits, high uint64, t dwarf.BaseType) (Value, error) {
+func (numbers) Constant(bits, high uint64, t dwarf.BaseType) (Value, error) {
 	switch {
 	case t.Bits == 0:
 		return Value{}, ErrUnknown
@@ -23,30 +23,25 @@ func (numbers) constant(bits, high uint64, t dwarf.BaseType) (Value, error) {
 	return newValue(bits, high, t.Type), nil
 }
 
-func (d numbers) input(in Input, t dwarf.BaseType) (Value, error) {
+func (d numbers) Input(in Input, t dwarf.BaseType) (Value, error) {
 	bits, err := d.ask(in, t.Type)
 	if err != nil {
 		return Value{}, err
 	}
-	return d.constant(bits, 0, t)
+	return d.Constant(bits, 0, t)
 }
 
 func (d numbers) ask(in Input, as dwarf.Type) (uint64, error) {
-	register, given := d.Registers[in.Number]
-	switch now := !in.AtEntry; {
-	case now && in.Kind == Argument && in.Number < uint64(len(d.Args)):
+	switch {
+	case !in.AtEntry && in.Kind == Argument && in.Number < uint64(len(d.Args)):
 		return d.Args[in.Number], nil
-	case now && in.Kind == Register && given:
-		return register, nil
-	case now && in.Kind == Memory && in.Space == 0 && d.Load != nil:
-		return d.Load(in.Number, in.Size), nil
-	case d.Ask != nil && as.Bits > 0:
+	case as.Bits > 0:
 		return d.Ask(in, as), nil
 	}
 	return 0, ErrUnknown
 }
 
-func (d numbers) load(in Input, space, address Value, t dwarf.BaseType) (Value, error) {
+func (d numbers) Load(in Input, space, address Value, t dwarf.BaseType) (Value, error) {
 	if address.Type.Sign == dwarf.Float {
 		return Value{}, ErrNotInteger
 	}
@@ -59,10 +54,10 @@ func (d numbers) load(in Input, space, address Value, t dwarf.BaseType) (Value, 
 		}
 		halves[i] = dwarf.Type{Bits: 8 * in.Size}.Wrap(bits)
 	}
-	return d.constant(halves[0], halves[1], t)
+	return d.Constant(halves[0], halves[1], t)
 }
 
-func (numbers) unary(code dwarf.Opcode, a Value) (Value, error) {
+func (numbers) Unary(code dwarf.Opcode, a Value) (Value, error) {
 	switch {
 	case a.Type.Sign == dwarf.Float:
 		return floatUnary(code, a)
@@ -72,7 +67,7 @@ func (numbers) unary(code dwarf.Opcode, a Value) (Value, error) {
 	return Value{Bits: a.Type.Unary(code, a.Bits), Type: a.Type}, nil
 }
 
-func (d numbers) binary(code dwarf.Opcode, a, b Value) (v Value, err error) {
+func (d numbers) Binary(code dwarf.Opcode, a, b Value) (v Value, err error) {
 	switch {
 	case a.Type != b.Type:
 		return v, ErrMixedTypes
@@ -90,9 +85,9 @@ func (d numbers) binary(code dwarf.Opcode, a, b Value) (v Value, err error) {
 	return v, err
 }
 
-// convert extends an integer by the sign of the type that it leaves.
-func (d numbers) convert(a Value, to dwarf.BaseType) (Value, error) {
-	if _, err := d.constant(0, 0, to); err != nil {
+// Convert extends an integer by the sign of the type that it leaves.
+func (d numbers) Convert(a Value, to dwarf.BaseType) (Value, error) {
+	if _, err := d.Constant(0, 0, to); err != nil {
 		return Value{}, err
 	}
 	switch fromFloat, toFloat := a.Type.Sign == dwarf.Float, to.Sign == dwarf.Float; {
@@ -113,11 +108,11 @@ func (d numbers) convert(a Value, to dwarf.BaseType) (Value, error) {
 	return newValue(a.Bits, 0, to.Type), nil
 }
 
-func (d numbers) reinterpret(a Value, as dwarf.BaseType) (Value, error) {
+func (d numbers) Reinterpret(a Value, as dwarf.BaseType) (Value, error) {
 	if as.Bits > 0 && as.Bits != a.Type.Bits {
 		return Value{}, ErrMixedTypes
 	}
-	return d.constant(a.Bits, a.High, as)
+	return d.Constant(a.Bits, a.High, as)
 }
 
-func (numbers) typeOf(a Value) dwarf.BaseType { return dwarf.BaseType{Type: a.Type} }
+func (numbers) TypeOf(a Value) dwarf.BaseType { return dwarf.BaseType{Type: a.Type} }

@@ -135,12 +135,15 @@ func drawOps(t *rapid.T, size dwarf.AddressSize) []dwarf.Op {
 	return ops
 }
 
-// world gives each input of an expression one of the given numbers.
-func world(numbers []uint64) eval.World {
+// world gives register 0 the condition of the branches, and each other input one of the numbers.
+func world(condition uint64, numbers []uint64) eval.World {
 	return eval.World{Ask: func(in eval.Input, _ dwarf.Type) uint64 {
 		mixed := (in.Number ^ in.Number>>32) * 0x9E3779B97F4A7C15
-		if in.Kind == eval.Memory {
+		switch {
+		case in.Kind == eval.Memory:
 			return mixed ^ mixed>>29 ^ numbers[0]
+		case in.Kind == eval.Register && in.Number == 0 && !in.AtEntry:
+			return condition
 		}
 		return numbers[(in.Number+uint64(in.Kind))%uint64(len(numbers))]
 	}}
@@ -150,9 +153,8 @@ func world(numbers []uint64) eval.World {
 // too: no fold may hide one. The type of the result does not.
 func outcomes(e *dwarf.Expr, inputs []uint64) (all []string) {
 	for condition := range uint64(2) {
-		w := world(inputs)
-		w.Registers = map[uint64]uint64{0: condition}
-		stack, err := eval.Run(e, w)
+		result, err := eval.Evaluate(e, world(condition, inputs))
+		stack := result.Stack
 		if len(stack) > 0 {
 			stack[len(stack)-1].Type = dwarf.Type{Bits: 64}
 		}

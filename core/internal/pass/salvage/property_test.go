@@ -120,6 +120,7 @@ func shown(t *testing.T, r *rand.Rand, record *ir.Instr, values map[string]inter
 	if text.Expr.Len() == 0 {
 		return world.Args[0], true
 	}
+	world.Operand = !eval.NamesArgs(text.Expr)
 	result, err := eval.Evaluate(text.Expr, world)
 	if err != nil || result.Pieces[0].Kind != eval.Computed {
 		t.Fatalf("%s gives %v, %v", record.Line(), result.Pieces, err)

@@ -111,3 +111,18 @@ func Quote(text string) string {
 	}
 	return "`" + quoted.String() + "`"
 }
+
+// List names the first few items: "a, b, c and 4 more".
+func List[T any](items []T, most int, name func(T) string) string {
+	var names []string
+	for _, item := range items[:min(len(items), most)] {
+		names = append(names, name(item))
+	}
+	if len(items) > most {
+		names = append(names, fmt.Sprintf("%d more", len(items)-most))
+	}
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
+}

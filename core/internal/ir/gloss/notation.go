@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"peephole/core/internal/ir"
+	"peephole/core/internal/source"
 )
 
 // variable writes a value as C would: %a.b is a_b, %7 is t7, and @g is &g.
@@ -106,16 +107,5 @@ func (r reading) String() string {
 
 // list writes values for prose: "`%a`, `%b` and `%c`".
 func list(values []ir.Value) string {
-	const mostListed = 6
-	var quoted []string
-	for _, v := range values[:min(len(values), mostListed)] {
-		quoted = append(quoted, "`"+v.String()+"`")
-	}
-	if len(values) > mostListed {
-		quoted = append(quoted, fmt.Sprint(len(values)-mostListed, " more"))
-	}
-	if last := len(quoted) - 1; last > 0 {
-		return strings.Join(quoted[:last], ", ") + " and " + quoted[last]
-	}
-	return strings.Join(quoted, "")
+	return source.List(values, 6, func(v ir.Value) string { return "`" + v.String() + "`" })
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"math/big"
-	"strings"
 
 	"peephole/core/internal/ir"
 	"peephole/core/internal/source"
@@ -19,22 +18,7 @@ func (p *parser) note(rule trace.RuleID, at trace.Range, title, format string, a
 	}
 }
 
-// listed names the first few of some things: "`a`, `b`, `c` and 4 more".
-func listed(names []string) string {
-	const shown = 3
-	var words []string
-	for _, name := range names[:min(len(names), shown)] {
-		words = append(words, source.Quote(name))
-	}
-	if len(names) > shown {
-		words = append(words, fmt.Sprintf("%d more", len(names)-shown))
-	}
-	last := len(words) - 1
-	if last == 0 {
-		return words[0]
-	}
-	return strings.Join(words[:last], ", ") + " and " + words[last]
-}
+func listed(names []string) string { return source.List(names, 3, source.Quote) }
 
 func suggest(word string, known map[string]bool) string {
 	return source.DidYouMean(word, maps.Keys(known))

@@ -28,7 +28,14 @@ func (g *goal) guesses(b *term.Builder) []map[*term.Term]*term.Term {
 	}
 	all := []map[*term.Term]*term.Term{zero, mimic, ones}
 	// The rest make up the difference between what Before gives for 0 and what After gives.
-	atZero := g.substituted(b, zero).pairs
+	steers := map[*term.Term]pair{}
+	for i, atZero := range g.substituted(b, zero).pairs[:min(len(g.pairs), mostPairsSteered)] {
+		for _, t := range term.Below(g.pairs[i].before.Bits) {
+			if zero[t] != nil {
+				steers[t] = atZero
+			}
+		}
+	}
 	for _, gap := range []func(have, want *term.Term) *term.Term{
 		func(_, want *term.Term) *term.Term { return want },
 		func(have, want *term.Term) *term.Term { return b.Binary(term.Sub, want, have) },
@@ -38,12 +45,8 @@ func (g *goal) guesses(b *term.Builder) []map[*term.Term]*term.Term {
 		guess := map[*term.Term]*term.Term{}
 		for _, choice := range g.ours {
 			guess[choice] = zero[choice]
-		}
-		for i, p := range g.pairs[:min(len(g.pairs), mostPairsSteered)] {
-			for _, t := range term.Below(p.before.Bits) {
-				if zero[t] != nil {
-					guess[t] = b.Resize(gap(atZero[i].before.Bits, atZero[i].after.Bits), t.Width, false)
-				}
+			if p, found := steers[choice]; found {
+				guess[choice] = b.Resize(gap(p.before.Bits, p.after.Bits), choice.Width, false)
 			}
 		}
 		all = append(all, guess)

@@ -54,11 +54,6 @@ func (e *Element) Show(shown bool) { e.Call("toggleAttribute", "hidden", !shown)
 // Enable enables or disables a control.
 func (e *Element) Enable(enabled bool) { e.Set("disabled", !enabled) }
 
-// Overflows reports whether the element's content is too large for it.
-func (e *Element) Overflows() bool {
-	return e.Get("scrollHeight").Int() > e.Get("clientHeight").Int() || e.Get("scrollWidth").Int() > e.Get("clientWidth").Int()
-}
-
 // Reveal scrolls the element, but not the page, as little as will show its
 // descendants from first to last. If they do not all fit, it shows the first.
 func (e *Element) Reveal(first, last dom.Element) {

@@ -23,7 +23,6 @@ type Gallery struct {
 	view.Gallery
 	// preferred is the title that the user last picked, which later steps keep if they can.
 	preferred string
-	scale     float64
 }
 
 // New takes over the element with the given ID.
@@ -102,23 +101,22 @@ func (g *Gallery) fit() {
 		return
 	}
 	panels, canvas := browser.Wrap(found.Underlying()), browser.Find("figure-canvas")
-	// Each change of scale lays the figure out again, which is slow for just those that stay at the smallest.
-	if g.scale != smallest || !canvas.Overflows() {
-		g.setScale(1)
-		height := canvas.Get("clientHeight").Float() - padding
-		if caption := canvas.QuerySelector(".caption"); caption != nil {
-			height -= caption.GetBoundingClientRect().Height()
-		}
-		fit := min(height/panels.OffsetHeight(), (canvas.Get("clientWidth").Float()-padding-8)/panels.OffsetWidth())
-		g.setScale(min(max(fit-0.005, smallest), largest))
+	// Each change of scale would lay out every shape again, and the panels know their size without them.
+	g.card.SetClassIf("measuring", true)
+	g.setScale(1)
+	height := canvas.Get("clientHeight").Float() - padding
+	if caption := canvas.QuerySelector(".caption"); caption != nil {
+		height -= caption.GetBoundingClientRect().Height()
 	}
+	fit := min(height/panels.OffsetHeight(), (canvas.Get("clientWidth").Float()-padding-8)/panels.OffsetWidth())
+	g.setScale(min(max(fit-0.005, smallest), largest))
+	g.card.SetClassIf("measuring", false)
 	if marked := g.card.QuerySelectorAll(".panel:is(:last-child, :not(:has(.moment))) .shape[data-mark]"); len(marked) > 0 {
 		canvas.Centre(marked[0], marked[len(marked)-1])
 	}
 }
 
 func (g *Gallery) setScale(scale float64) {
-	g.scale = scale
 	g.card.SetStyle("--fit", strconv.FormatFloat(scale, 'f', 2, 64))
 }
 

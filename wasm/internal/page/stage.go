@@ -49,13 +49,15 @@ func (p *page) show(scene view.Scene, parts []view.Part) {
 	markEntry(old.Number, scene.Number)
 	browser.ByID("panes").SetStyle("--rows", strconv.Itoa(scene.Rows()))
 	p.outdateStudy()
+	if p.cause == stepped {
+		browser.ByID("announcement").SetTextContent(scene.Announcement())
+	}
 	// What follows measures the page, which is laid out again after each further change.
 	if p.cause != browsed && p.cause != copying {
 		p.illustrate(backwards)
 		revealStep()
 	}
 	if p.cause == stepped {
-		browser.ByID("announcement").SetTextContent(scene.Announcement())
 		bringStageIntoView()
 	}
 

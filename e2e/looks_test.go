@@ -86,6 +86,7 @@ func (b *tab) photograph(name string) {
 	if *screenshots == "" {
 		return
 	}
+	b.awaitFrame()
 	b.holds("document.getAnimations().every(a => a.playState !== 'running')")
 	picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
 	if err == nil {

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -22,9 +23,16 @@ func (b *tab) holdAnimations() {
 	}`))
 }
 
+// awaitFrame waits for the frame with which a step's motion starts.
+func (b *tab) awaitFrame() {
+	b.Helper()
+	evaluate[float64](b, "new Promise(requestAnimationFrame)")
+}
+
 // scrub sets the held animations to a part of their length.
 func (b *tab) scrub(part float64) {
 	b.Helper()
+	b.awaitFrame()
 	b.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`for (const a of %s.getAnimations({subtree: true}))
 		a.currentTime = %g * a.effect.getTiming().duration`, element("#stage"), part)))
 }
@@ -107,5 +115,20 @@ func TestConstantsSlideTogether(t *testing.T) {
 	b.prefer("prefers-reduced-motion", "reduce")
 	b.click("#next")
 	b.shows(status, "Step 2 of")
+	b.awaitFrame()
 	b.equals(element("#after")+".getAnimations({subtree: true}).length", "0")
+}
+
+func TestALargeStepMovesAndIsDrawnWhole(t *testing.T) {
+	t.Parallel()
+	function := func(name string) string {
+		return "define void " + name + "(i32 %a) {\n%v = alloca i32\n" + strings.Repeat("store i32 %a, ptr %v\n", 45) + "ret void\n}\n"
+	}
+	b := open(t, site+"#"+permalink(t, function("@first")+function("@second"), "mem2reg"))
+	b.shows("#before", "@first")
+	b.holdAnimations()
+	b.click("#next")
+	b.shows("#before", "@second")
+	b.equals(`document.querySelectorAll("#before .changed").length`, "46")
+	b.holds(element("#after .ghosts"))
 }

@@ -29,6 +29,20 @@ func Later(run func()) {
 	js.Global().Call("setTimeout", callback)
 }
 
+// AtNextFrame runs a function just before the page is next painted, unless it is cancelled first.
+func AtNextFrame(run func()) (cancel func()) {
+	var callback js.Func
+	callback = Callback(func(js.Value) {
+		callback.Release()
+		run()
+	})
+	request := js.Global().Call("requestAnimationFrame", callback)
+	return func() {
+		js.Global().Call("cancelAnimationFrame", request)
+		callback.Release()
+	}
+}
+
 // attempt reports whether a call into JavaScript ran without an exception.
 func attempt(call func()) (ok bool) {
 	defer func() { ok = recover() == nil }()

@@ -23,6 +23,8 @@ type Gallery struct {
 	view.Gallery
 	// preferred is the title that the user last picked, which later steps keep if they can.
 	preferred string
+	// scale is 0 until the figure has been fitted.
+	scale float64
 }
 
 // New takes over the element with the given ID.
@@ -90,33 +92,40 @@ func (g *Gallery) lastPanel() *browser.Element {
 
 func (g *Gallery) draw() {
 	g.card.Draw(view.Figure(g.Gallery))
+	g.scale = 0
 	g.fit()
 }
 
-// fit scales the figure to its room as far as it stays readable, and then scrolls to what is marked.
+// fit scales the figure to its room, and then scrolls to what is marked.
 func (g *Gallery) fit() {
-	const smallest, largest, padding = 0.75, 1.6, 24
 	found := g.card.QuerySelector(".panels:not(.in-words)")
 	if found == nil {
 		return
 	}
-	panels, canvas := browser.Wrap(found.Underlying()), browser.Find("figure-canvas")
+	canvas := browser.Find("figure-canvas")
 	// Each change of scale would lay out every shape again, and the panels know their size without them.
-	g.card.SetClassIf("measuring", true)
+	g.card.SetClassIf("measuring", g.scale < 1)
 	g.setScale(1)
-	height := canvas.Get("clientHeight").Float() - padding
-	if caption := canvas.QuerySelector(".caption"); caption != nil {
-		height -= caption.GetBoundingClientRect().Height()
-	}
-	fit := min(height/panels.OffsetHeight(), (canvas.Get("clientWidth").Float()-padding-8)/panels.OffsetWidth())
-	g.setScale(min(max(fit-0.005, smallest), largest))
+	g.setScale(scaleFor(browser.Wrap(found.Underlying()), canvas))
 	g.card.SetClassIf("measuring", false)
 	if marked := g.card.QuerySelectorAll(".panel:is(:last-child, :not(:has(.moment))) .shape[data-mark]"); len(marked) > 0 {
 		canvas.Centre(marked[0], marked[len(marked)-1])
 	}
 }
 
+// scaleFor fills the canvas as far as the panels stay readable.
+func scaleFor(panels, canvas *browser.Element) float64 {
+	const smallest, largest, padding = 0.75, 1.6, 24
+	height := canvas.Get("clientHeight").Float() - padding
+	if caption := canvas.QuerySelector(".caption"); caption != nil {
+		height -= caption.GetBoundingClientRect().Height()
+	}
+	fit := min(height/panels.OffsetHeight(), (canvas.Get("clientWidth").Float()-padding-8)/panels.OffsetWidth())
+	return min(max(fit-0.005, smallest), largest)
+}
+
 func (g *Gallery) setScale(scale float64) {
+	g.scale = scale
 	g.card.SetStyle("--fit", strconv.FormatFloat(scale, 'f', 2, 64))
 }
 

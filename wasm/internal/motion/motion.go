@@ -124,34 +124,6 @@ func plan(from, to []trace.Row, rewritten map[trace.LineID]bool, links []link) [
 
 func (p *planner) add(move Move) { p.moves = append(p.moves, move) }
 
-// isDense reports whether so much of a listing changes that no eye could follow its tokens.
-func isDense(rows []trace.Row) bool {
-	const mostMoving = 100
-	tokens := 0
-	for _, row := range rows {
-		if row.Changed {
-			tokens += len(row.Tokens)
-		}
-	}
-	return tokens > mostMoving
-}
-
-// byRows plans a large step without its tokens: rows that stay glide, and the
-// others arrive whole. Only a screenful moves, from just above the first change.
-func (p *planner) byRows() []Move {
-	const context, screenful = 4, 30
-	first := max(slices.IndexFunc(p.to.rows, func(row trace.Row) bool { return row.Changed })-context, 0)
-	var moves []Move
-	for i := first; i < min(first+screenful, len(p.to.rows)); i++ {
-		move := Move{Kind: Arrive, To: Place{i, WholeRow}}
-		if old, ok := p.from.byID[p.to.rows[i].ID]; ok {
-			move.Kind, move.From = Glide, Place{old, WholeRow}
-		}
-		moves = append(moves, move)
-	}
-	return moves
-}
-
 // keep moves a row of the new listing that the step did not touch.
 func (p *planner) keep(row int) {
 	here := Place{row, WholeRow}

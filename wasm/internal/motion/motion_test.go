@@ -130,3 +130,23 @@ func TestOnlyWhatIsInViewMoves(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeStepMovesOnlyItsOpening(t *testing.T) {
+	var frame trace.Frame
+	for id := range trace.LineID(100) {
+		if id%2 == 0 {
+			frame.Before = append(frame.Before, row(id, "*store i32 0 , ptr %p"))
+			continue
+		}
+		frame.Before, frame.After = append(frame.Before, row(id, "kept")), append(frame.After, row(id, "kept"))
+	}
+	drawn, moves := Opening(frame), Forward(frame)
+	if len(drawn.Before) != 30 || len(drawn.After) != 50 || len(moves) != 30 {
+		t.Fatalf("%d and %d rows are drawn for %d moves", len(drawn.Before), len(drawn.After), len(moves))
+	}
+	for i, move := range moves {
+		if wasDrawn := 2*i+1 < len(drawn.Before); wasDrawn != (move.Kind == Glide) {
+			t.Errorf("row %d has the move %+v", i, move)
+		}
+	}
+}

@@ -17,6 +17,7 @@ import (
 	"peephole/wasm/internal/editor"
 	"peephole/wasm/internal/engine"
 	"peephole/wasm/internal/gallery"
+	"peephole/wasm/internal/motion"
 	"peephole/wasm/internal/pointer"
 	"peephole/wasm/internal/session"
 	"peephole/wasm/internal/trial"
@@ -55,6 +56,8 @@ type page struct {
 	converted string
 	// held says that After is kept back until the next press.
 	held bool
+	// cancelMotion withdraws a motion that has not yet started.
+	cancelMotion func()
 	// short is the last short link that was made, with the request that it opens.
 	short struct {
 		request trace.Request
@@ -78,15 +81,8 @@ const (
 
 // Start brings to life the page that the server drew.
 func Start() {
-	p := &page{restored: noFlag}
-	p.tracer = worker.NewRemote(func(reply engine.Reply) {
-		if p.cause == edited { // Nothing moves, so one task is short enough.
-			p.receive(reply, reply.Scene.Parts())
-			return
-		}
-		parts := browser.Prerender(reply.Scene.Parts())
-		p.tracer.Later(func() { p.receive(reply, parts) })
-	})
+	p := &page{restored: noFlag, cancelMotion: func() {}}
+	p.tracer = worker.NewRemote(p.pace)
 	p.prover = worker.NewRemote(func(reply engine.Reply) { p.prover.Later(func() { p.receiveStudy(reply) }) })
 	p.input = editor.New("input", p.edit)
 	p.appended = editor.New("append", p.edit)
@@ -151,6 +147,25 @@ func setBusy(busy bool) {
 	if !busy {
 		root().SetClassIf("ready", true)
 	}
+}
+
+// pace spreads the work on a reply over several tasks, so that none is long.
+func (p *page) pace(reply engine.Reply) {
+	if p.cause == edited { // Nothing moves, so one task is short enough.
+		p.receive(reply, reply.Scene.Parts())
+		return
+	}
+	opening := reply.Scene
+	if p.cause == stepped {
+		opening.Frame = motion.Opening(opening.Frame)
+	}
+	parts := browser.Prerender(opening.Parts())
+	p.tracer.Later(func() {
+		p.receive(reply, parts)
+		if whole := reply.Scene.Frame; len(opening.Frame.Before) < len(whole.Before) || len(opening.Frame.After) < len(whole.After) {
+			browser.AtNextFrame(func() { browser.Later(p.drawPanes) })
+		}
+	})
 }
 
 func (p *page) receive(reply engine.Reply, parts []view.Part) {

@@ -74,7 +74,7 @@ func (p *page) restore(index int) {
 func (p *page) dropRestored() {
 	if p.restored != noFlag {
 		p.restored = noFlag
-		browser.DrawParts(p.scene.PaneParts(""))
+		p.drawPanes()
 		browser.ByID("restoration").Clear()
 	}
 }

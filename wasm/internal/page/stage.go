@@ -40,6 +40,7 @@ func (p *page) show(scene view.Scene, parts []view.Part) {
 	if backwards {
 		undo = animate.Prepare(motion.Backward(old.Frame, scene.Frame), after)
 	}
+	p.cancelMotion()
 	animate.Stop(after)
 
 	p.scene = scene
@@ -61,14 +62,16 @@ func (p *page) show(scene view.Scene, parts []view.Part) {
 		bringStageIntoView()
 	}
 
-	switch {
+	switch { // Nothing is painted before the motion starts, but this task can end.
 	case p.held:
 	case backwards:
-		undo.Play(after)
+		p.cancelMotion = browser.AtNextFrame(func() { undo.Play(after) })
 	case p.cause == stepped, p.cause == arrived && old.Language != "":
-		p.replay()
+		p.cancelMotion = browser.AtNextFrame(p.replay)
 	}
 }
+
+func (p *page) drawPanes() { browser.DrawParts(p.scene.PaneParts("")) }
 
 // replay makes After look like Before, and turns it into itself again.
 func (p *page) replay() {

@@ -52,7 +52,7 @@ func benchStepping(b *testing.B, r *release) {
 		long = append(long, t.durations("long")...)
 		_ = chromedp.Cancel(t.ctx) // Its proofs would slow what is measured next.
 	}
-	found := fmt.Sprintf("%d long tasks in %d steps, which draw up to %d lines", len(long), 2*steps, rows)
+	found := fmt.Sprintf("Long tasks in %d steps, which draw up to %d lines: %d", 2*steps, rows, len(long))
 	if len(long) > 0 {
 		found += "; the longest takes " + milliseconds(slices.Max(long))
 	}

@@ -141,7 +141,7 @@ func benchGrowth(b *testing.B, r *release) {
 		small, large := r.opt(inputFile(b, s.Text(size)), s.Pass), r.opt(inputFile(b, s.Text(10*size)), s.Pass)
 		r.mustChange(b, s, small.input)
 		peak := large.peakMemory(b)
-		quick, slow := race(b, 3, small, large)
+		quick, slow := race(b, 9, small, large)
 		x := result{fmt.Sprintf("`%s`, %s", s.Pass, s.Name), ratio(slow.wall, quick.wall), ratio(peak, small.peakMemory(b)), peak}
 		r.growth.add("`"+string(s.Pass)+"`", s.Name, milliseconds(slow.wall), times(x.time), megabytes(peak), times(x.memory))
 		results = append(results, x)

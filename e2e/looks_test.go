@@ -81,6 +81,23 @@ func TestLayouts(t *testing.T) {
 	}
 }
 
+// Each layout is tightest at the width where it starts.
+func TestNothingSticksOutAtTheBreakpoints(t *testing.T) {
+	t.Parallel()
+	b := open(t, site)
+	for _, button := range []string{"#mode", "#mode", "#present", "#present"} {
+		for _, width := range []int64{360, 420, 600, 700, 900, 1000, 1200} {
+			b.do(chromedp.EmulateViewport(width, 800))
+			b.awaitFrame()
+			if over := evaluate[int](b, "document.documentElement.scrollWidth - document.documentElement.clientWidth"); over > 0 {
+				t.Errorf("at %d px, the page of class %q is %d px too wide", width, evaluate[string](b, "document.documentElement.className"), over)
+			}
+		}
+		b.click(button)
+		b.settle()
+	}
+}
+
 func (b *tab) photograph(name string) {
 	b.Helper()
 	if *screenshots == "" {

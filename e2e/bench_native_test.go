@@ -48,10 +48,12 @@ func (j job) run(b *testing.B) (cost, string) {
 }
 
 // race runs two jobs by turns, so that both meet the same noise, and returns their median costs.
-func race(b *testing.B, rounds int, first, second job) (cost, cost) {
+// Short jobs are the noisiest, and get the most rounds.
+func race(b *testing.B, first, second job) (cost, cost) {
 	b.Helper()
+	const fewestRounds, shortest = 5, 8 * time.Second
 	var wall, cpu [2][]time.Duration
-	for range rounds {
+	for start := time.Now(); len(wall[0]) < fewestRounds || time.Since(start) < shortest; {
 		for i, j := range []job{first, second} {
 			c, _ := j.run(b)
 			wall[i], cpu[i] = append(wall[i], c.wall), append(cpu[i], c.cpu)
@@ -101,7 +103,7 @@ func benchOpt(b *testing.B, r *release) {
 				continue
 			}
 			input := inputFile(b, s.Text(10_000))
-			ours, theirs := race(b, 9, r.opt(input, s.Pass), job{input, []string{opt, "-S", "-passes=" + pass[1]}})
+			ours, theirs := race(b, r.opt(input, s.Pass), job{input, []string{opt, "-S", "-passes=" + pass[1]}})
 			x := ratio(ours.wall, theirs.wall)
 			r.againstOpt.add("`"+pass[0]+"`", s.Name, milliseconds(ours.wall), milliseconds(theirs.wall), times(x), times(ratio(ours.cpu, theirs.cpu)))
 			if x > worst.ratio {
@@ -120,7 +122,7 @@ func benchFold(b *testing.B, r *release) {
 	mustRun(b, "testdata", exec.Command(peer(b, "c++"), append([]string{"-O2", "-o", folder, "fold.cpp"}, strings.Fields(string(flags))...)...))
 
 	input := inputFile(b, workload.Quadratic.Text(60_000))
-	ours, theirs := race(b, 3, r.opt(input, "fold"), job{input, []string{folder}})
+	ours, theirs := race(b, r.opt(input, "fold"), job{input, []string{folder}})
 	x := ratio(theirs.wall, ours.wall)
 	r.judge("Folding 30,000 dereferences, then 30,000 additions", milliseconds(ours.wall), "LLVM "+milliseconds(theirs.wall),
 		times(x)+" faster", "20× faster", x >= 20)
@@ -141,7 +143,7 @@ func benchGrowth(b *testing.B, r *release) {
 		small, large := r.opt(inputFile(b, s.Text(size)), s.Pass), r.opt(inputFile(b, s.Text(10*size)), s.Pass)
 		r.mustChange(b, s, small.input)
 		peak := large.peakMemory(b)
-		quick, slow := race(b, 9, small, large)
+		quick, slow := race(b, small, large)
 		x := result{fmt.Sprintf("`%s`, %s", s.Pass, s.Name), ratio(slow.wall, quick.wall), ratio(peak, small.peakMemory(b)), peak}
 		r.growth.add("`"+string(s.Pass)+"`", s.Name, milliseconds(slow.wall), times(x.time), megabytes(peak), times(x.memory))
 		results = append(results, x)

@@ -19,23 +19,21 @@ func Callback(handle func(js.Value)) js.Func {
 	})
 }
 
-// Later runs a function in a task of its own. Go's timers may share the current one.
-func Later(run func()) {
-	var callback js.Func
+// once returns a callback that frees itself when it is called.
+func once(run func()) (callback js.Func) {
 	callback = Callback(func(js.Value) {
 		callback.Release()
 		run()
 	})
-	js.Global().Call("setTimeout", callback)
+	return callback
 }
+
+// Later runs a function in a task of its own. Go's timers may share the current one.
+func Later(run func()) { js.Global().Call("setTimeout", once(run)) }
 
 // AtNextFrame runs a function just before the page is next painted, unless it is cancelled first.
 func AtNextFrame(run func()) (cancel func()) {
-	var callback js.Func
-	callback = Callback(func(js.Value) {
-		callback.Release()
-		run()
-	})
+	callback := once(run)
 	request := js.Global().Call("requestAnimationFrame", callback)
 	return func() {
 		js.Global().Call("cancelAnimationFrame", request)

@@ -56,7 +56,7 @@ func inputCard(p Playground) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</div><div id=\"assistance\" class=\"assistance for-dwarf\" aria-live=\"polite\"></div><div class=\"translation if-expressions traced\"><p><span id=\"wrapping\"></span> <label class=\"switch\"><input id=\"nsw\" type=\"checkbox\" autocomplete=\"off\">Add C’s nsw</label></p><div id=\"translation\" role=\"group\" aria-label=\"The IR that it becomes\" tabindex=\"0\"></div></div><div id=\"problems\" class=\"problems\" aria-live=\"polite\"></div></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</div><div id=\"assistance\" class=\"assistance for-dwarf\" aria-live=\"polite\" aria-atomic=\"true\"></div><div class=\"translation if-expressions traced\"><p><span id=\"wrapping\"></span> <label class=\"switch\"><input id=\"nsw\" type=\"checkbox\" autocomplete=\"off\">Add C’s nsw</label></p><div id=\"translation\" role=\"group\" aria-label=\"The IR that it becomes\" tabindex=\"0\"></div></div><div id=\"problems\" class=\"problems\" aria-live=\"polite\" aria-atomic=\"true\"></div></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -165,7 +165,7 @@ func Page(p Playground) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</main><aside id=\"gloss\" class=\"popup gloss\" aria-label=\"The line that is pointed at\" aria-live=\"polite\"></aside><div id=\"handout\" class=\"handout\"></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</main><aside id=\"gloss\" class=\"popup gloss\" aria-label=\"The line that is pointed at\" aria-live=\"polite\" aria-atomic=\"true\"></aside><div id=\"handout\" class=\"handout\"></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

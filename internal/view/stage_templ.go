@@ -81,7 +81,7 @@ func stage(s Scene) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</div><div id=\"proof\" class=\"proof\"></div><div id=\"restoration\" class=\"restoration\" aria-live=\"polite\"></div></div><div id=\"panes\" class=\"panes traced\"><section class=\"card pane before\" aria-labelledby=\"before-title\"><header><h2 id=\"before-title\">Before</h2><label class=\"switch if-clutter\"><input id=\"verbatim\" type=\"checkbox\" autocomplete=\"off\">Attributes and metadata</label></header>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</div><div id=\"proof\" class=\"proof\"></div><div id=\"restoration\" class=\"restoration\" aria-live=\"polite\" aria-atomic=\"true\"></div></div><div id=\"panes\" class=\"panes traced\"><section class=\"card pane before\" aria-labelledby=\"before-title\"><header><h2 id=\"before-title\">Before</h2><label class=\"switch if-clutter\"><input id=\"verbatim\" type=\"checkbox\" autocomplete=\"off\">Attributes and metadata</label></header>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

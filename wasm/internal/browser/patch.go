@@ -58,7 +58,7 @@ func match(old []drawnItem, item templ.Component) (index int, html string) {
 	}
 	html = Render(item)
 	index = slices.IndexFunc(old, func(d drawnItem) bool { return d.html == html })
-	if index < 0 && len(old) > 0 && old[0].reword(html) {
+	if index < 0 && len(old) > 0 && old[0].amend(html, 0) { // New items are parsed together.
 		return 0, ""
 	}
 	return index, html

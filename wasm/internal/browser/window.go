@@ -41,6 +41,9 @@ func AtNextFrame(run func()) (cancel func()) {
 	}
 }
 
+// AfterNextFrame runs a function in a task of its own, once the page has been painted.
+func AfterNextFrame(run func()) { AtNextFrame(func() { Later(run) }) }
+
 // attempt reports whether a call into JavaScript ran without an exception.
 func attempt(call func()) (ok bool) {
 	defer func() { ok = recover() == nil }()

@@ -7,43 +7,100 @@ import (
 	"strings"
 )
 
-// A Rewording is a change to one text node.
-type Rewording struct {
+// A Place is where a node stands in the old markup.
+type Place struct {
 	// Index counts the tags and texts before it.
 	Index int
-	// Path leads to the node, by the index of a child at each level.
-	Path     []int
+	// Path leads to it, by the index of a child at each level.
+	Path []int
+}
+
+// A Rewording is a change to one text node.
+type Rewording struct {
+	Place
 	Old, New string
 }
 
-// Rewordings returns what turns old into fresh, if they have the same tags and
-// text in the same places.
-func Rewordings(old, fresh string) (changes []Rewording, ok bool) {
+// A Splice replaces a node and all its later siblings. Either side may have none.
+type Splice struct {
+	Place
+	// Removed counts the old nodes, and Added is the markup of the new ones.
+	Removed int
+	Added   string
+}
+
+// Changes turn one piece of markup into another. None of them moves the place of another.
+type Changes struct {
+	Rewordings []Rewording
+	Splices    []Splice
+}
+
+// Compare keeps the children of each element up to the first that has another tag.
+// It fails if it finds that the tags are not balanced.
+func Compare(old, fresh string) (changes Changes, ok bool) {
 	if old == fresh {
-		return nil, true
+		return Changes{}, true
 	}
 	path := []int{0}
 	for index := 0; old != "" || fresh != ""; index++ {
-		var a, b string
-		a, old = cut(old)
-		b, fresh = cut(fresh)
-		if a != b {
-			if !isText(a) || !isText(b) {
-				return nil, false
-			}
-			changes = append(changes, Rewording{index, slices.Clone(path), unescaper.Replace(a), unescaper.Replace(b)})
-		}
+		a, oldRest := cut(old)
+		b, freshRest := cut(fresh)
 		switch {
-		case strings.HasPrefix(a, "</"):
+		case a == b:
+		case isText(a) && isText(b):
+			changes.Rewordings = append(changes.Rewordings,
+				Rewording{Place{index, slices.Clone(path)}, unescaper.Replace(a), unescaper.Replace(b)})
+		default:
+			removed, added := siblings(old), siblings(fresh)
+			if removed.nodes+added.nodes == 0 {
+				return Changes{}, false
+			}
+			changes.Splices = append(changes.Splices, Splice{Place{index, slices.Clone(path)}, removed.nodes, fresh[:added.bytes]})
+			old, fresh, index = old[removed.bytes:], fresh[added.bytes:], index+removed.parts-1
+			continue
+		}
+		old, fresh = oldRest, freshRest
+		switch nesting(a) {
+		case opens:
+			path = append(path, 0)
+		case closes:
 			path = path[:max(len(path)-1, 1)]
 			path[len(path)-1]++
-		case isText(a), strings.HasPrefix(a, "<input"): // the one element in use that has no end tag
-			path[len(path)-1]++
 		default:
-			path = append(path, 0)
+			path[len(path)-1]++
 		}
 	}
-	return changes, true
+	return changes, len(path) == 1
+}
+
+// An extent is the size of some nodes: how many they are, their tags and texts, and their markup.
+type extent struct{ nodes, parts, bytes int }
+
+// siblings measures the nodes from the start of the markup to the end of their parent.
+func siblings(markup string) (e extent) {
+	for depth := 0; e.bytes < len(markup); e.parts++ {
+		part, _ := cut(markup[e.bytes:])
+		if depth += nesting(part); depth < 0 {
+			break
+		}
+		if e.bytes += len(part); depth == 0 {
+			e.nodes++
+		}
+	}
+	return e
+}
+
+// What a part does to the depth of those that follow it.
+const opens, closes = 1, -1
+
+func nesting(part string) int {
+	switch {
+	case strings.HasPrefix(part, "</"):
+		return closes
+	case isText(part), strings.HasPrefix(part, "<input"): // the one element in use that has no end tag
+		return 0
+	}
+	return opens
 }
 
 // cut takes a tag or a text off the start.

@@ -163,7 +163,7 @@ func (p *page) pace(reply engine.Reply) {
 	p.tracer.Later(func() {
 		p.receive(reply, parts)
 		if whole := reply.Scene.Frame; len(opening.Frame.Before) < len(whole.Before) || len(opening.Frame.After) < len(whole.After) {
-			browser.AtNextFrame(func() { browser.Later(p.drawPanes) })
+			browser.AfterNextFrame(p.drawPanes)
 		}
 	})
 }
@@ -174,17 +174,19 @@ func (p *page) receive(reply engine.Reply, parts []view.Part) {
 	}
 	setBusy(false)
 	p.problems.Show(reply.Problems())
+	present := func() {}
 	if p.problems.Any() {
 		p.forget()
 		// The last good trace is worth keeping only if it is of an earlier form of this input.
 		if p.cause == arrived || p.scene.Language == "" {
 			blank := view.Scene{Unreadable: true}
-			p.show(blank, blank.Parts())
+			present = p.show(blank, blank.Parts())
 			p.dropRestored()
 			p.trial.Show(view.Trial{}, trace.Frame{}, nil)
 		}
 	} else {
-		p.accept(reply.Scene, parts)
+		present = p.show(reply.Scene, parts)
+		p.accept(reply.Scene)
 		if p.cause == copying {
 			copyText(reply.Output, "copy")
 		}
@@ -192,6 +194,8 @@ func (p *page) receive(reply engine.Reply, parts []view.Part) {
 	p.saveSoon()
 	setStale(p.outdated && !p.scene.Unreadable)
 	p.updateTransport()
+	present()
+	p.workSoon()
 }
 
 // setStale dims the last good trace, and tells a screen reader that it is not in use.
@@ -202,14 +206,13 @@ func setStale(stale bool) {
 	}
 }
 
-// accept shows a scene of the current request, and makes it the place to move on from.
-func (p *page) accept(scene view.Scene, parts []view.Part) {
+// accept makes a scene of the current request the place to move on from.
+func (p *page) accept(scene view.Scene) {
 	asked := p.focus
 	if asked.Rule != "" && scene.Number > 0 && (scene.Number != asked.Step || scene.Step.Rule != asked.Rule) {
 		browser.Notify(fmt.Sprintf("This link is to step %d, but this release of Peephole takes other steps. "+
 			"Step %d is the nearest match.", asked.Step, scene.Number))
 	}
-	p.show(scene, parts)
 	p.outdated, p.focus = false, scene.Focus()
 	p.focus.Unfold, p.focus.ListedStep, p.focus.ListedRemark = asked.Unfold, asked.ListedStep, asked.ListedRemark
 	p.shown = p.focus

@@ -22,12 +22,14 @@ func (p *page) wireProofs() {
 		p.session.Look(look)
 		p.saveSoon()
 		p.restore(noFlag)
+		p.work()
 	})
 	browser.ByID("proof").OnPick("data-flag", func(i int) {
 		if i == p.restored {
 			i = noFlag
 		}
 		p.restore(i)
+		p.work()
 	})
 	browser.ByID("copy-converted").OnClick(func() { copyText(p.converted, "copy-converted") })
 }
@@ -41,7 +43,7 @@ func (p *page) outdateStudy() {
 	p.trial.Outdate()
 }
 
-// study gives the second worker its tasks for a new scene.
+// study lists the second worker's tasks for a new scene.
 func (p *page) study() {
 	p.agenda.Watch(p.scene)
 	format := p.session.State().View.Format
@@ -67,7 +69,6 @@ func (p *page) restore(index int) {
 		p.agenda.Want(engine.Task{Kind: engine.Restore, Focus: p.shown, Flag: p.agenda.Proofs[p.scene.Number].Flags[index]})
 	}
 	p.showProof()
-	p.work()
 }
 
 // dropRestored shows the step as it is again, if a flag was put back.
@@ -86,6 +87,12 @@ func (p *page) work() {
 		p.prover.Ask(engine.Query{Subject: engine.Subject{Request: p.session.State().Request}, Task: task})
 	}
 	root().SetClassIf("proving", p.agenda.Busy())
+}
+
+// workSoon lets a scene be painted first, which may need the core that the worker would take.
+func (p *page) workSoon() {
+	root().SetClassIf("proving", true)
+	browser.AfterNextFrame(p.work)
 }
 
 func (p *page) receiveStudy(reply engine.Reply) {

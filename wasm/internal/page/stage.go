@@ -31,8 +31,9 @@ func (p *page) wireStage() {
 	browse("outline", "data-list-remark", func(remark int) { p.focus.ListedRemark = remark })
 }
 
-// show draws the parts of a scene, with the motion that leads to it. Typing has none.
-func (p *page) show(scene view.Scene, parts []view.Part) {
+// show draws the parts of a scene. The function that it returns scrolls to the step and starts the
+// motion that leads to it. That measures the page, so any later change would cost a second layout.
+func (p *page) show(scene view.Scene, parts []view.Part) (present func()) {
 	old, after := p.scene, browser.ByID("after")
 	backwards := p.cause == stepped && !p.outdated && scene.Function == old.Function &&
 		(scene.Last == old.Number-1 || p.focus.By == -1)
@@ -53,21 +54,21 @@ func (p *page) show(scene view.Scene, parts []view.Part) {
 	if p.cause == stepped {
 		browser.ByID("announcement").SetTextContent(scene.Announcement())
 	}
-	// What follows measures the page, which is laid out again after each further change.
-	if p.cause != browsed && p.cause != copying {
-		p.illustrate(backwards)
-		revealStep()
-	}
-	if p.cause == stepped {
-		bringStageIntoView()
-	}
-
-	switch { // Nothing is painted before the motion starts, but this task can end.
-	case p.held:
-	case backwards:
-		p.cancelMotion = browser.AtNextFrame(func() { undo.Play(after) })
-	case p.cause == stepped, p.cause == arrived && old.Language != "":
-		p.cancelMotion = browser.AtNextFrame(p.replay)
+	return func() {
+		if p.cause != browsed && p.cause != copying {
+			p.illustrate(backwards)
+			revealStep()
+		}
+		if p.cause == stepped {
+			bringStageIntoView()
+		}
+		switch { // Nothing is painted before the motion starts, but this task can end.
+		case p.held:
+		case backwards:
+			p.cancelMotion = browser.AtNextFrame(func() { undo.Play(after) })
+		case p.cause == stepped, p.cause == arrived && old.Language != "":
+			p.cancelMotion = browser.AtNextFrame(p.replay)
+		}
 	}
 }
 

@@ -31,3 +31,22 @@ func listOf[T any](frame templ.Component, values []T, item func(T) templ.Compone
 	}
 	return list
 }
+
+// A comparableItem is an item of a list, with the value that it draws.
+type comparableItem[T any] struct {
+	templ.Component
+	value T
+	alike func(T, T) bool
+}
+
+func (item comparableItem[T]) repeats(earlier templ.Component) bool {
+	other, ok := earlier.(comparableItem[T])
+	return ok && item.alike(item.value, other.value)
+}
+
+// Repeats reports whether an item is known, without running its template, to look
+// like one that the same list had earlier.
+func Repeats(item, earlier templ.Component) bool {
+	known, ok := item.(interface{ repeats(templ.Component) bool })
+	return ok && known.repeats(earlier)
+}

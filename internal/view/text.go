@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -77,9 +78,13 @@ type Excerpt struct {
 }
 
 type sourceLine struct {
-	number int
-	faulty bool
-	pieces []piece
+	number          int
+	faulty, pointed bool
+	pieces          []piece
+}
+
+func (l sourceLine) equals(other sourceLine) bool {
+	return l.number == other.number && l.faulty == other.faulty && l.pointed == other.pointed && slices.Equal(l.pieces, other.pieces)
 }
 
 // A look is how one byte of an excerpt is drawn.
@@ -109,6 +114,7 @@ func (e Excerpt) lines() []sourceLine {
 	looks := e.looks()
 	for text := range strings.SplitSeq(e.Text, "\n") {
 		line := sourceLine{number: e.FirstLine + len(lines)}
+		line.pointed = slices.Contains(e.Pointed, line.number)
 		// A space stands for the line break, so that something missing can be marked.
 		text += " "
 		start := 0

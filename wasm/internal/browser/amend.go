@@ -29,14 +29,15 @@ func (d *drawing) amend(html string, splices int) bool {
 		return false
 	}
 	// The browser's parser may have made another tree than the tags suggest, so all is found first.
+	w := d.walker()
 	for _, rewording := range changes.Rewordings {
-		if !d.findText(rewording) {
+		if !d.findText(rewording, w) {
 			return false
 		}
 	}
 	parents := make([]js.Value, len(changes.Splices))
 	for i, splice := range changes.Splices {
-		if parents[i], ok = d.findParent(splice); !ok {
+		if parents[i], ok = findParent(splice, w); !ok {
 			return false
 		}
 	}
@@ -55,11 +56,11 @@ func (d *drawing) amend(html string, splices int) bool {
 	return true
 }
 
-func (d *drawing) findText(rewording markup.Rewording) bool {
+func (d *drawing) findText(rewording markup.Rewording, w *walker) bool {
 	if d.texts[rewording.Index].Truthy() {
 		return true
 	}
-	node := d.follow(rewording.Path)
+	node := w.follow(rewording.Path)
 	if !node.Truthy() || stringOrEmpty(node.Get("data")) != rewording.Old {
 		return false
 	}
@@ -70,22 +71,45 @@ func (d *drawing) findText(rewording markup.Rewording) bool {
 	return true
 }
 
-func (d *drawing) findParent(splice markup.Splice) (parent js.Value, ok bool) {
+func findParent(splice markup.Splice, w *walker) (parent js.Value, ok bool) {
 	last := len(splice.Path) - 1
-	parent = d.follow(splice.Path[:last])
+	parent = w.follow(splice.Path[:last])
 	return parent, parent.Truthy() && parent.Get("childNodes").Length() == splice.Path[last]+splice.Removed
 }
 
-// follow returns undefined if the path leads nowhere.
-func (d *drawing) follow(path []int) js.Value {
+// A walker follows paths, and starts each from where it parts with the last. Every call into the page is slow.
+type walker struct {
+	path []int
+	// nodes holds the start, and then where each step of the path leads.
+	nodes []js.Value
+}
+
+func (d *drawing) walker() *walker {
 	if d.outer {
-		path = path[1:]
+		return &walker{[]int{0}, []js.Value{js.Undefined(), d.node}}
 	}
-	node := d.node
-	for _, i := range path {
-		if node = node.Get("childNodes").Index(i); !node.Truthy() {
-			break
-		}
+	return &walker{nil, []js.Value{d.node}}
+}
+
+// follow returns a false value if the path leads nowhere.
+func (w *walker) follow(path []int) js.Value {
+	shared := 0
+	for shared < min(len(path), len(w.path)) && path[shared] == w.path[shared] {
+		shared++
 	}
-	return node
+	w.path, w.nodes = path, w.nodes[:shared+1]
+	for _, i := range path[shared:] {
+		w.nodes = append(w.nodes, child(w.nodes[len(w.nodes)-1], i))
+	}
+	return w.nodes[len(path)]
+}
+
+func child(parent js.Value, index int) js.Value {
+	switch {
+	case !parent.Truthy():
+		return parent
+	case index == 0:
+		return parent.Get("firstChild")
+	}
+	return parent.Get("childNodes").Index(index)
 }

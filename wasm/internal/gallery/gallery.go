@@ -19,7 +19,7 @@ import (
 
 // A Gallery is the figure's card.
 type Gallery struct {
-	card *browser.Element
+	card, stage *browser.Element
 	view.Gallery
 	// preferred is the title that the user last picked, which later steps keep if they can.
 	preferred string
@@ -27,9 +27,9 @@ type Gallery struct {
 	scale float64
 }
 
-// New takes over the element with the given ID.
-func New(id string) *Gallery {
-	g := &Gallery{card: browser.ByID(id)}
+// New takes over the card, and arranges the stage around it.
+func New(card, stage *browser.Element) *Gallery {
+	g := &Gallery{card: card, stage: stage}
 	g.card.OnPick("data-figure", func(i int) {
 		if i < len(g.Figures) {
 			g.Shown, g.preferred = i, g.Figures[i].Title
@@ -92,6 +92,7 @@ func (g *Gallery) lastPanel() *browser.Element {
 
 func (g *Gallery) draw() {
 	g.card.Draw(view.Figure(g.Gallery))
+	g.stage.SetClass(g.StageClass())
 	g.scale = 0
 	g.fit()
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func (p *page) wireFigures() {
-	p.gallery = gallery.New("figure")
+	p.gallery = gallery.New(browser.ByID("figure"), browser.ByID("stage"))
 	p.pointer = pointer.New(browser.ByID("playground"), p.gloss)
 	browser.ByID("outline").OnPick("data-remark", func(remark int) {
 		if !p.outdated {

@@ -18,10 +18,10 @@ func (p *page) wireModes() {
 			p.session.Rewrite(work.Before, work.After)
 			p.session.Look(link.View{Values: work.Values})
 			p.saveSoon()
-			setBusy(true)
+			p.setBusy(true)
 		},
 		Replacing: p.keepTyped,
-		Answered:  func() { setBusy(false) },
+		Answered:  func() { p.setBusy(false) },
 	})
 	browser.ByID("mode").Enable(true)
 	browser.ByID("mode").OnClick(p.switchMode)
@@ -63,7 +63,7 @@ func (p *page) openChecker() {
 	options := state.Request.Options
 	options.Append = ""
 	p.forget()
-	setBusy(true)
+	p.setBusy(true)
 	p.checker.Open(checker.Work{
 		CheckRequest: trace.CheckRequest{Before: state.Request.Input, After: state.After, Options: options},
 		Values:       state.View.Values,

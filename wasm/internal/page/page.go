@@ -6,7 +6,6 @@ package page
 
 import (
 	"fmt"
-	"strconv"
 	"time"
 
 	"peephole/core/trace"
@@ -64,7 +63,7 @@ type page struct {
 		address string
 	}
 
-	saveTimer, playTimer *time.Timer
+	saveTimer, playTimer, busyTimer *time.Timer
 }
 
 // A cause is the reason for a query, which decides how its reply is shown.
@@ -132,21 +131,12 @@ func filterOf(v link.View) view.Filter {
 
 func (p *page) ask(why cause) {
 	p.cause = why
-	setBusy(true)
+	p.setBusy(true)
 	task := engine.Task{Kind: engine.Show, Focus: p.focus, Hurried: why == edited || why == browsed}
 	if why == copying {
 		task.Kind = engine.Copy
 	}
 	p.tracer.Ask(engine.Query{Subject: engine.Subject{Request: p.session.State().Request}, Task: task})
-}
-
-func setBusy(busy bool) {
-	root().SetClassIf("busy", busy)
-	// A rule for the root's class would send the browser through the whole page at each key.
-	browser.ByID("activity").SetClassIf("working", busy)
-	if !busy {
-		root().SetClassIf("ready", true)
-	}
 }
 
 // pace spreads the work on a reply over several tasks, so that none is long.
@@ -172,7 +162,7 @@ func (p *page) receive(reply engine.Reply, parts []view.Part) {
 	if p.checking() {
 		return
 	}
-	setBusy(false)
+	p.setBusy(false)
 	p.problems.Show(reply.Problems())
 	present := func() {}
 	if p.problems.Any() {
@@ -196,14 +186,6 @@ func (p *page) receive(reply engine.Reply, parts []view.Part) {
 	p.updateTransport()
 	present()
 	p.workSoon()
-}
-
-// setStale dims the last good trace, and tells a screen reader that it is not in use.
-func setStale(stale bool) {
-	root().SetClassIf("stale", stale)
-	for _, part := range browser.ByID("playground").QuerySelectorAll(".traced") {
-		part.SetAttribute("aria-disabled", strconv.FormatBool(stale))
-	}
 }
 
 // accept makes a scene of the current request the place to move on from.

@@ -22,16 +22,14 @@ func (j *Job) StepFigures(number int, step trace.Step, frame trace.Frame) ([]tra
 	artist := p.illustrator(step, frame)
 	easel := &rewrite.Easel{Request: trace.FigureRequest{Step: number}}
 	var figures []trace.Figure
-	visit := func(at int) {
+	err = j.runUntil(number, p, &rewrite.Journal{Easel: easel}, func(at int) {
 		if at == number-1 || at == number {
 			artist.look()
 		}
 		if at == number {
 			figures = artist.figures(easel.Figures)
 		}
-	}
-	visit(0)
-	err = j.runPasses(p, &rewrite.Journal{AfterStep: visit, Easel: easel}, number)
+	})
 	return figures, err
 }
 

@@ -4,7 +4,6 @@ package pipeline
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"peephole/core/internal/listing"
@@ -65,40 +64,6 @@ func (j *Job) freshProgram() (program, error) {
 	return j.language.read(j.input, j.options)
 }
 
-// runPasses runs one pass after another, until the journal has at least the given number of steps.
-func (j *Job) runPasses(p program, journal *rewrite.Journal, steps int) error {
-	for _, pass := range j.passes {
-		if journal.Count() >= steps {
-			break
-		}
-		journal.Pass = pass.id
-		if err := p.run(pass.id, journal); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// allSteps is more steps than any run has.
-const allSteps = math.MaxInt
-
-// replay runs the passes without writing anything down. It shows visit the
-// program before the first step, as step 0, and after each step up to last.
-// It returns the number of steps made, which is below last only if that is all.
-func (j *Job) replay(last int, visit func(step int, p program)) (p program, steps int, err error) {
-	if p, err = j.freshProgram(); err != nil {
-		return nil, 0, err
-	}
-	visit(0, p)
-	journal := &rewrite.Journal{AfterStep: func(step int) {
-		if step <= last {
-			visit(step, p)
-		}
-	}}
-	err = j.runPasses(p, journal, last)
-	return p, journal.Count(), err
-}
-
 // Output returns the program after the requested number of steps, or after the last.
 func (j *Job) Output(request trace.OutputRequest) (text string, err error) {
 	last := allSteps
@@ -135,7 +100,7 @@ func (j *Job) record(easel *rewrite.Easel) (*trace.Trace, *listing.Listing, erro
 		Steps: []trace.Step{}, Remarks: []trace.Remark{}, Easel: easel,
 		Listing: j.language.listing(p),
 	}
-	if err := j.runPasses(p, journal, allSteps); err != nil {
+	if err := j.runPasses(p, journal); err != nil {
 		return nil, nil, err
 	}
 	if !slices.ContainsFunc(journal.Steps, func(s trace.Step) bool { return len(s.Edits) > 0 }) {

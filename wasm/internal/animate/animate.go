@@ -9,8 +9,6 @@ import (
 	"encoding/json"
 	"syscall/js"
 
-	"honnef.co/go/js/dom/v2"
-
 	"peephole/wasm/internal/browser"
 	"peephole/wasm/internal/motion"
 )
@@ -31,7 +29,7 @@ type actor struct {
 // Prepare measures the start of each move in the pane that shows the old listing.
 // What is still moving there is caught where it is.
 func Prepare(moves []motion.Move, pane *browser.Element) Morph {
-	if len(moves) > mostMoves || prefersStillness() {
+	if !isPlayed(moves) {
 		return nil
 	}
 	old := listingOf(pane)
@@ -49,29 +47,48 @@ func Prepare(moves []motion.Move, pane *browser.Element) Morph {
 	return morph
 }
 
+func isPlayed(moves []motion.Move) bool {
+	return len(moves) > 0 && len(moves) <= mostMoves && !prefersStillness()
+}
+
+// Ready lets the tokens of a new listing move, and gives it a layer for ghosts.
+// It saves a layout to do so before anything is measured.
+func Ready(moves []motion.Move, pane *browser.Element) {
+	Stop(pane)
+	if !isPlayed(moves) {
+		return
+	}
+	shown := listing{Element: browser.Wrap(pane.Get("firstElementChild"))}
+	for _, move := range moves {
+		if !move.Ghostly() && move.To.Token != motion.WholeRow {
+			shown.element(move.To, move.Kind).SetClassIf("mobile", true)
+		}
+	}
+	shown.Call("insertAdjacentHTML", "beforeend", `<div class="ghosts" aria-hidden="true"></div>`)
+}
+
 func prefersStillness() bool {
 	return js.Global().Call("matchMedia", "(prefers-reduced-motion: reduce)").Get("matches").Bool()
 }
 
-// Play starts the moves in the pane that shows the new listing.
+// Play starts the moves in the pane that shows the new listing, which [Ready] has prepared.
 func (m Morph) Play(pane *browser.Element) {
-	Stop(pane)
-	if len(m) == 0 {
+	layer := pane.QuerySelector(".ghosts")
+	if layer == nil {
 		return
 	}
-	targets := m.cast(listing{Element: browser.Wrap(pane.Get("firstElementChild"))})
 	// All measuring comes first, since each change would cost another layout.
 	shown := listingOf(pane)
 	for i := range m {
 		if a := &m[i]; a.move.HasTo() {
-			a.to = shown.box(targets[i])
+			target := shown.element(a.move.To, a.move.Kind)
+			if a.to = shown.box(target); !a.move.Ghostly() {
+				a.element = target
+			}
 		}
 	}
 	window := shown.box(browser.Wrap(pane.Call("closest", ".viewport, body"))) // A lesson's panes do not scroll.
-	ghosts := browser.Wrap(dom.GetWindow().Document().CreateElement("div").Underlying())
-	ghosts.SetClass("ghosts")
-	ghosts.SetFlag("aria-hidden", true)
-	shown.AppendChild(ghosts)
+	ghosts := browser.Wrap(layer.Underlying())
 	for _, a := range m {
 		if !a.move.Crosses(window, a.from, a.to) {
 			continue
@@ -86,19 +103,10 @@ func (m Morph) Play(pane *browser.Element) {
 	run(ghosts, nil).Set("onfinish", ghosts.Get("remove").Call("bind", ghosts.Value))
 }
 
-// cast finds where each move ends in the new listing, and lets the tokens there move.
-func (m Morph) cast(shown listing) (targets []*browser.Element) {
-	targets = make([]*browser.Element, len(m))
-	for i, a := range m {
-		if a.move.HasTo() {
-			targets[i] = shown.element(a.move.To, a.move.Kind)
-		}
-		if !a.move.Ghostly() {
-			m[i].element = targets[i]
-			targets[i].SetClassIf("mobile", a.move.To.Token != motion.WholeRow)
-		}
-	}
-	return targets
+// Between makes a pane look like another that is in the page too, and turns it into itself again.
+func Between(moves []motion.Move, before, after *browser.Element) {
+	Ready(moves, after)
+	Prepare(moves, before).Play(after)
 }
 
 // Stop puts everything in a pane in its final place. Ghosts are there for as long as anything moves.

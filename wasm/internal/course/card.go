@@ -135,7 +135,7 @@ func (c *card) reveal() {
 	c.save()
 	var frame trace.Frame
 	if c.exercise.Kind == exercise.Predict && json.Unmarshal([]byte(c.part("after").GetAttribute("data-frame")), &frame) == nil {
-		animate.Prepare(motion.Forward(frame), c.part("before")).Play(c.part("after"))
+		animate.Between(motion.Forward(frame), c.part("before"), c.part("after"))
 	}
 }
 

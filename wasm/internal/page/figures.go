@@ -48,6 +48,12 @@ func (p *page) showFigures(figures []trace.Figure, moving bool) {
 	p.pointer.SetSources(sources)
 }
 
+func (p *page) replayFigure() {
+	if !browser.ByID("figure").Class().Contains("waiting") { // or it would be that of another step
+		p.gallery.Replay()
+	}
+}
+
 // gloss explains the line that is pointed at.
 func (p *page) gloss(line pointer.Line) {
 	p.agenda.Drop(engine.Gloss)

@@ -31,21 +31,32 @@ func (p *page) wireStage() {
 	browse("outline", "data-list-remark", func(remark int) { p.focus.ListedRemark = remark })
 }
 
-// show draws the parts of a scene. The function that it returns scrolls to the step and starts the
-// motion that leads to it. That measures the page, so any later change would cost a second layout.
+// show draws the parts of a scene, with the motion that leads to it. Typing has none. The function that it
+// returns adds the figure and scrolls. That measures the page, so any later change would cost a second layout.
 func (p *page) show(scene view.Scene, parts []view.Part) (present func()) {
 	old, after := p.scene, browser.ByID("after")
 	backwards := p.cause == stepped && !p.outdated && scene.Function == old.Function &&
 		(scene.Last == old.Number-1 || p.focus.By == -1)
-	var undo animate.Morph
-	if backwards {
-		undo = animate.Prepare(motion.Backward(old.Frame, scene.Frame), after)
-	}
 	p.cancelMotion()
+	var moves []motion.Move
+	switch { // Nothing is painted before the motion starts, but this task can end.
+	case p.held:
+	case backwards:
+		moves = motion.Backward(old.Frame, scene.Frame)
+		undo := animate.Prepare(moves, after)
+		p.cancelMotion = browser.AtNextFrame(func() { undo.Play(after) })
+	case scene.Number > 0 && (p.cause == stepped || p.cause == arrived && old.Language != ""):
+		moves = motion.Forward(scene.Frame)
+		p.cancelMotion = browser.AtNextFrame(func() {
+			animate.Prepare(moves, browser.ByID("before")).Play(after)
+			p.replayFigure()
+		})
+	}
 	animate.Stop(after)
 
 	p.scene = scene
 	browser.DrawParts(parts)
+	animate.Ready(moves, after)
 	root().SetAttribute("data-traits", scene.Traits())
 	p.showOptions()
 	markEntry(old.Number, scene.Number)
@@ -62,13 +73,6 @@ func (p *page) show(scene view.Scene, parts []view.Part) (present func()) {
 		if p.cause == stepped {
 			bringStageIntoView()
 		}
-		switch { // Nothing is painted before the motion starts, but this task can end.
-		case p.held:
-		case backwards:
-			p.cancelMotion = browser.AtNextFrame(func() { undo.Play(after) })
-		case p.cause == stepped, p.cause == arrived && old.Language != "":
-			p.cancelMotion = browser.AtNextFrame(p.replay)
-		}
 	}
 }
 
@@ -77,10 +81,8 @@ func (p *page) drawPanes() { browser.DrawParts(p.scene.PaneParts("")) }
 // replay makes After look like Before, and turns it into itself again.
 func (p *page) replay() {
 	if p.scene.Number > 0 {
-		animate.Prepare(motion.Forward(p.scene.Frame), browser.ByID("before")).Play(browser.ByID("after"))
-		if !browser.ByID("figure").Class().Contains("waiting") { // or it would be that of another step
-			p.gallery.Replay()
-		}
+		animate.Between(motion.Forward(p.scene.Frame), browser.ByID("before"), browser.ByID("after"))
+		p.replayFigure()
 	}
 }
 

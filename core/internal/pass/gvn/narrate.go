@@ -23,10 +23,10 @@ done:
 
 var (
 	ruleNumber = &rewrite.Rule{
-		ID: "gvn/number", Title: "Give a value a new number", Equation: "class(a + b) = table[add, class(a), class(b)]", Example: ruleReplace.Example,
+		ID: "gvn/number", Title: "Give a value a new number", Equation: "class(a ∘ b) = table[∘, class(a), class(b)]", Example: ruleReplace.Example,
 	}
 	ruleJoin = &rewrite.Rule{
-		ID: "gvn/join", Title: "Put a value into a known class", Equation: "class(b + a) = class(a + b)", Example: ruleReplace.Example,
+		ID: "gvn/join", Title: "Put a value into a known class", Equation: "x ≡ y  ⇒  class(y) = class(x)", Example: ruleReplace.Example,
 	}
 	ruleDeadEdge = &rewrite.Rule{
 		ID: "gvn/dead-edge", Title: "Follow only the edge that is taken", Equation: "if (true) A else B ↦ A", Example: rulePhi.Example,

@@ -1,10 +1,12 @@
 package gvn
 
 import (
+	"fmt"
 	"slices"
 
 	"peephole/core/internal/ir"
 	"peephole/core/internal/rewrite"
+	"peephole/core/internal/source"
 	"peephole/core/trace"
 )
 
@@ -73,8 +75,8 @@ func (n *numbering) describe(i int) (*rewrite.Rule, rewrite.Prose) {
 	case e.class.kind == unknownKind:
 		return ruleNumber, rewrite.Say("Nothing is known to equal this `%s`, so `%s` gets a number of its own, `%s`.", e.node.Op, e.node, e.class)
 	case n.isFirst(i):
-		return ruleNumber, rewrite.Say("`%s` has the %s expression `%s`. The table lacks that, so it starts the class `%s`, which it leads.",
-			e.node, e.class.kind, n.spell(e.class.expression), e.class)
+		return ruleNumber, rewrite.Say("`%s` has the %s expression `%s`%s. The table lacks that, so it starts the class `%s`, which it leads.",
+			e.node, e.class.kind, n.spell(e.class.expression), n.legend(i), e.class)
 	default:
 		peer := e.leader
 		if peer == nil {
@@ -83,6 +85,41 @@ func (n *numbering) describe(i int) (*rewrite.Rule, rewrite.Prose) {
 		return ruleJoin, rewrite.Say("`%s` has the %s expression `%s`%s. The table has that as `%s`, so it joins `%s` in that class.",
 			e.node, e.class.kind, n.spell(e.class.expression), n.howItMatches(e), e.class, peer)
 	}
+}
+
+// legend says which operands the numbers in an event's expression stand for.
+func (n *numbering) legend(i int) rewrite.Prose {
+	const most = 4
+	return func() string {
+		e := n.log[i]
+		unnamed := slices.DeleteFunc(n.operandsOf(e.class.expression), (*class).isConstant)
+		var names []string
+		for k := range min(e.node.NumOperands(), most) {
+			operand := e.node.Operand(k)
+			if c := n.classBefore(i, operand); slices.Contains(unnamed, c) {
+				unnamed = slices.DeleteFunc(unnamed, func(other *class) bool { return other == c })
+				names = append(names, fmt.Sprintf("`%s` is in `%s`", operand, c))
+			}
+		}
+		if len(names) == 0 {
+			return ""
+		}
+		return ", since " + source.List(names, most, func(name string) string { return name })
+	}
+}
+
+// classBefore returns the class that a value had when an event happened, if any. A later round may move it.
+func (n *numbering) classBefore(i int, v ir.Value) *class {
+	in, ok := v.(*ir.Instr)
+	if !ok {
+		return n.byValue[v]
+	}
+	for _, earlier := range slices.Backward(n.log[:i]) {
+		if earlier.what == joins && earlier.node.Instr == in {
+			return earlier.class
+		}
+	}
+	return nil
 }
 
 func (n *numbering) howItMatches(e event) string {

@@ -39,9 +39,9 @@ type Answer struct {
 
 // A Grade says whether an answer passes, and in prose why.
 type Grade struct {
-	Passed   bool   `json:"passed"`
-	Headline string `json:"headline"`
-	Reason   string `json:"reason,omitempty"`
+	Passed   bool
+	Headline string
+	Reason   string
 }
 
 // Grade judges an answer. One that cannot be read gives a [*trace.InputError].

@@ -12,8 +12,8 @@ import (
 // A Proof is what the prover has said of one step. If the prover itself failed,
 // the verdict has a reason but no status.
 type Proof struct {
-	Verdict trace.Verdict       `json:"verdict"`
-	Flags   []trace.DroppedFlag `json:"flags,omitempty"`
+	Verdict trace.Verdict
+	Flags   []trace.DroppedFlag
 }
 
 // Prove asks for the proof of one step.
@@ -76,11 +76,11 @@ func label(v trace.Verdict) (word, words string) {
 
 // An Experiment is a step with one of its dropped flags put back.
 type Experiment struct {
-	Flag    trace.DroppedFlag `json:"flag"`
-	Verdict trace.Verdict     `json:"verdict"`
+	Flag    trace.DroppedFlag
+	Verdict trace.Verdict
 	// Frame has the flag in After. Trial is the counterexample, if there is one.
-	Frame trace.Frame `json:"frame"`
-	Trial *Trial      `json:"trial,omitempty"`
+	Frame trace.Frame
+	Trial *Trial
 }
 
 // Restore puts a flag back into the scene's step.

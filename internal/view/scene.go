@@ -47,52 +47,52 @@ type Filter struct {
 // however long the trace. The zero Scene is that of an empty input.
 type Scene struct {
 	// Language is empty if there is no trace.
-	Language trace.Language `json:"language,omitempty"`
+	Language trace.Language
 	// Unreadable says that there is no trace because the input has a fault.
-	Unreadable bool          `json:"unreadable,omitempty"`
-	Reading    trace.Reading `json:"reading"`
-	Filter     Filter        `json:"filter"`
+	Unreadable bool
+	Reading    trace.Reading
+	Filter     Filter
 	// Number counts from 1, and is 0 if there are no steps to show. Last is the
 	// same, unless a run of steps is shown as one. Total counts all of the trace's.
-	Number int `json:"number"`
-	Last   int `json:"last"`
-	Total  int `json:"total"`
+	Number int
+	Last   int
+	Total  int
 	// Position is the place of the step in Steps, counted from 1.
-	Position int `json:"position"`
+	Position int
 	// Run is the first step of the expanded run that this one belongs to, or 0.
-	Run int `json:"run,omitempty"`
+	Run int
 	// Changes are as in [Heading].
-	Changes []int      `json:"changes,omitempty"`
-	Step    trace.Step `json:"step"`
+	Changes []int
+	Step    trace.Step
 	// Function is the function that the frame shows.
-	Function string      `json:"function,omitempty"`
-	Frame    trace.Frame `json:"frame"`
+	Function string
+	Frame    trace.Frame
 	// Observation says that the step changes no code, and Idle that none does.
-	Observation bool `json:"observation,omitempty"`
-	Idle        bool `json:"idle,omitempty"`
+	Observation bool
+	Idle        bool
 	// Observations counts the steps that change no code, listed or not.
-	Observations int                  `json:"observations,omitempty"`
-	Steps        Window[Heading]      `json:"steps"`
-	Remarks      Window[trace.Remark] `json:"remarks"`
-	Sizes        []trace.Size         `json:"sizes"`
-	Statistics   []trace.Statistic    `json:"statistics,omitempty"`
+	Observations int
+	Steps        Window[Heading]
+	Remarks      Window[trace.Remark]
+	Sizes        []trace.Size
+	Statistics   []trace.Statistic
 	// RemarkNumbers gives each of Remarks its place in the trace, counted from 1.
-	RemarkNumbers []int `json:"remarkNumbers,omitempty"`
+	RemarkNumbers []int
 	// Translation is the IR that plain expressions became.
-	Translation []trace.Row `json:"translation,omitempty"`
+	Translation []trace.Row
 	// Figures are those of the step, unless they are Undrawn: see [Scene.Illustrate].
-	Figures []trace.Figure `json:"figures,omitempty"`
-	Undrawn bool           `json:"undrawn,omitempty"`
+	Figures []trace.Figure
+	Undrawn bool
 	// Zoom is how large the program's type can be, from 0 to 3.
-	Zoom int `json:"zoom"`
+	Zoom int
 }
 
 // A Window is a stretch of a longer list.
 type Window[T any] struct {
-	Items []T `json:"items"`
+	Items []T
 	// Skipped is the number of items before the first of Items.
-	Skipped int `json:"skipped"`
-	Total   int `json:"total"`
+	Skipped int
+	Total   int
 }
 
 // Compose picks out of a trace what the focus asks for.

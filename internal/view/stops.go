@@ -26,18 +26,18 @@ var routine = map[trace.PassID]trace.Step{
 
 // A Heading is an entry of the list: a step, or the run from Number to Last.
 type Heading struct {
-	Title   string `json:"title"`
-	Summary string `json:"summary"`
-	Number  int    `json:"number"`
-	Last    int    `json:"last"`
+	Title   string
+	Summary string
+	Number  int
+	Last    int
 	// Run is the first step of the expanded run that this one belongs to, or 0.
-	Run int `json:"run,omitempty"`
+	Run int
 	// Group is the title of the pass whose steps start here.
-	Group string `json:"group,omitempty"`
+	Group string
 	// Observation marks a step that changes no code.
-	Observation bool `json:"observation,omitempty"`
+	Observation bool
 	// Changes are the steps that need a verdict. A run that has too many lists none.
-	Changes []int `json:"changes,omitempty"`
+	Changes []int
 }
 
 // mostChanges is the longest run that gets one verdict for all of its steps.

@@ -16,11 +16,11 @@ const mostInputs = 24
 // A Trial is what a [Scene] computes on chosen inputs. It has only the lines
 // that the scene shows. The zero Trial shows nothing.
 type Trial struct {
-	Inputs []trace.Input `json:"inputs,omitempty"`
-	Before trace.Run     `json:"before"`
-	After  trace.Run     `json:"after"`
+	Inputs []trace.Input
+	Before trace.Run
+	After  trace.Run
 	// Parting holds the rows of Before and After at which the two differ, if they are known.
-	Parting [2]trace.LineID `json:"parting,omitzero"`
+	Parting [2]trace.LineID
 }
 
 // Try runs the scene's program. That replays the passes, so it can take far

@@ -1,6 +1,10 @@
 package engine
 
-import "reflect"
+import (
+	"reflect"
+
+	"peephole/wasm/internal/packing"
+)
 
 // A Client has at most one message with the engine. Of the queries that arrive
 // meanwhile it keeps only the last, so a burst of typing costs two traces at most.
@@ -25,13 +29,9 @@ func (c *Client) Ask(query Query) {
 }
 
 // Receive reads the engine's reply, and reports whether it answers the latest query.
-func (c *Client) Receive(text string) (reply Reply, fresh bool) {
+func (c *Client) Receive(packed []byte) (reply Reply, fresh bool) {
 	c.busy = false
-	reply, err := decodeReply(text)
-	if err != nil {
-		return Reply{Revision: c.revision, Failure: err.Error()}, true
-	}
-	if reply.Revision != c.revision {
+	if reply = packing.Unpack[Reply](packed); reply.Revision != c.revision {
 		c.sendLatest()
 		return Reply{}, false
 	}
@@ -65,5 +65,5 @@ func (c *Client) sendLatest() {
 		m.Subject = c.known
 	}
 	c.busy = true
-	c.Send(encode(m))
+	c.Send(m.String())
 }

@@ -12,6 +12,7 @@ import (
 	"peephole/core"
 	"peephole/core/trace"
 	"peephole/internal/view"
+	"peephole/wasm/internal/packing"
 	"peephole/web/link"
 )
 
@@ -24,8 +25,8 @@ type Engine struct {
 	comparison *view.Comparison
 }
 
-// Answer returns the reply to a message from a [Client].
-func (e *Engine) Answer(text string) string {
+// Answer returns the packed reply to a message from a [Client].
+func (e *Engine) Answer(text string) []byte {
 	var m message
 	var reply Reply
 	err := json.Unmarshal([]byte(text), &m)
@@ -38,7 +39,7 @@ func (e *Engine) Answer(text string) string {
 		reply = Reply{Failure: err.Error()}
 	}
 	reply.Revision = m.Revision
-	return encodeReply(reply)
+	return packing.Pack(reply)
 }
 
 func (e *Engine) answer(m message) (reply Reply, err error) {

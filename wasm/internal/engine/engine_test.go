@@ -1,14 +1,16 @@
 package engine
 
 import (
-	"bytes"
-	"encoding/json"
+	"math/rand"
+	"reflect"
 	"strings"
 	"testing"
+	"testing/quick"
 
 	"peephole/core"
 	"peephole/core/trace"
 	"peephole/internal/view"
+	"peephole/wasm/internal/packing"
 )
 
 // A wire joins a client to an engine that answers only when told to.
@@ -53,11 +55,11 @@ func TestSteppingCarriesNeitherInputNorTrace(t *testing.T) {
 	w.Ask(additions(5000, 1))
 	w.answer()
 	w.Ask(additions(5000, 2500))
-	text := w.engine.Answer(w.last())
-	if len(w.last()) > 100 || len(text) > 20_000 {
-		t.Errorf("a step took %d bytes there and %d back", len(w.last()), len(text))
+	packed := w.engine.Answer(w.last())
+	if len(w.last()) > 100 || len(packed) > 20_000 {
+		t.Errorf("a step took %d bytes there and %d back", len(w.last()), len(packed))
 	}
-	reply, _ := w.Receive(text)
+	reply, _ := w.Receive(packed)
 	if steps := reply.Scene.Steps; reply.Scene.Number != 2500 || steps.Skipped >= 2500 || steps.Skipped+len(steps.Items) < 2500 {
 		t.Errorf("got step %d and a list from %d", reply.Scene.Number, steps.Skipped)
 	}
@@ -105,7 +107,7 @@ func TestLosingTheEngine(t *testing.T) {
 	}
 }
 
-func TestFramesArriveWhole(t *testing.T) {
+func TestScenesArriveWhole(t *testing.T) {
 	requests := []trace.Request{{Input: "define ptr @f() { ; none\n ret ptr @\"a b\", !x !0\n}\n@\"a b\" = global [1 x i8] c\"a\"\n!0 = !{}"}}
 	for _, rule := range core.Rules() {
 		requests = append(requests, rule.Example)
@@ -119,10 +121,38 @@ func TestFramesArriveWhole(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		reply, err := decodeReply(encodeReply(Reply{Scene: scene}))
-		got, _ := json.Marshal(reply.Scene.Frame)
-		if want, _ := json.Marshal(scene.Frame); err != nil || !bytes.Equal(got, want) {
-			t.Errorf("%s\narrives as %s (error: %v)\nwant %s", request.Input, got, err, want)
+		if err := scene.Illustrate(handle); err != nil {
+			t.Fatal(err)
 		}
+		if got := packing.Unpack[Reply](packing.Pack(Reply{Scene: scene})).Scene; !reflect.DeepEqual(got, scene) {
+			t.Errorf("%s\narrives as %+v\nwant %+v", request.Input, got, scene)
+		}
+	}
+}
+
+// A field that could not be packed would fail only on the rare input that fills it.
+func TestEveryFieldOfAReplyArrives(t *testing.T) {
+	var reply Reply
+	fill(reflect.ValueOf(&reply).Elem())
+	if got := packing.Unpack[Reply](packing.Pack(reply)); !reflect.DeepEqual(got, reply) {
+		t.Errorf("got %+v\nwant %+v", got, reply)
+	}
+}
+
+func fill(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Struct:
+		for i := range v.NumField() {
+			fill(v.Field(i))
+		}
+	case reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		fill(v.Index(0))
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(v.Elem())
+	default:
+		value, _ := quick.Value(v.Type(), rand.New(rand.NewSource(1)))
+		v.Set(value)
 	}
 }

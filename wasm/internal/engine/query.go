@@ -73,39 +73,19 @@ type message struct {
 
 // A Reply has what its task asked for, or the faults of the subject, or a failure of the engine itself.
 type Reply struct {
-	Revision    int                `json:"revision"`
-	Scene       view.Scene         `json:"scene,omitzero"`
-	Output      string             `json:"output,omitempty"`
-	Trial       view.Trial         `json:"trial,omitzero"`
-	Proof       view.Proof         `json:"proof,omitzero"`
-	Experiment  view.Experiment    `json:"experiment,omitzero"`
-	Check       *trace.Check       `json:"check,omitempty"`
-	Figures     []trace.Figure     `json:"figures,omitempty"`
-	Gloss       trace.Gloss        `json:"gloss,omitzero"`
-	Cost        trace.Cost         `json:"cost,omitzero"`
-	Grade       exercise.Grade     `json:"grade,omitzero"`
-	Diagnostics []trace.Diagnostic `json:"diagnostics,omitempty"`
-	Failure     string             `json:"failure,omitempty"`
-}
-
-// A parcel is a Reply on its way to the page.
-type parcel struct {
-	Reply
-	Tokens packedTokens `json:"tokens,omitempty"`
-}
-
-func encodeReply(reply Reply) string {
-	tokens := pack(&reply.Scene.Frame)
-	return encode(parcel{reply, tokens})
-}
-
-func decodeReply(text string) (Reply, error) {
-	var p parcel
-	if err := json.Unmarshal([]byte(text), &p); err != nil {
-		return Reply{}, err
-	}
-	p.Tokens.unpack(&p.Scene.Frame)
-	return p.Reply, nil
+	Revision    int
+	Scene       view.Scene
+	Output      string
+	Trial       view.Trial
+	Proof       view.Proof
+	Experiment  view.Experiment
+	Check       *trace.Check
+	Figures     []trace.Figure
+	Gloss       trace.Gloss
+	Cost        trace.Cost
+	Grade       exercise.Grade
+	Diagnostics []trace.Diagnostic
+	Failure     string
 }
 
 // Problems returns what stood in the way of an answer, in words for the user.
@@ -117,10 +97,10 @@ func (r Reply) Problems() []trace.Diagnostic {
 		"through no fault of yours (" + r.Failure + "). Your text is safe, and any change tries again."}}
 }
 
-func encode[T message | parcel](value T) string {
-	text, err := json.Marshal(value)
+func (m message) String() string {
+	text, err := json.Marshal(m)
 	if err != nil {
-		panic(err) // Both types are plain data.
+		panic(err) // A message is plain data.
 	}
 	return string(text)
 }

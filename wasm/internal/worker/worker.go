@@ -11,7 +11,7 @@ import (
 	"peephole/wasm/internal/engine"
 )
 
-// ready is the worker's first message. One sent to it before then would be lost.
+// ready is the worker's first message, and its only string. One sent to it before then would be lost.
 const ready = "ready"
 
 // Go in wasm cannot be interrupted, so a worker that takes too long is replaced.
@@ -27,7 +27,10 @@ func Serve() {
 	var e engine.Engine
 	self := js.Global()
 	self.Set("onmessage", browser.Callback(func(event js.Value) {
-		self.Call("postMessage", e.Answer(event.Get("data").String()))
+		reply := e.Answer(event.Get("data").String())
+		array := self.Get("Uint8Array").New(len(reply))
+		js.CopyBytesToJS(array, reply)
+		self.Call("postMessage", array)
 	}))
 	self.Call("postMessage", ready)
 }
@@ -82,14 +85,16 @@ func (r *Remote) send(message string) {
 }
 
 func (r *Remote) receive(event js.Value) {
-	message := event.Get("data").String()
-	if message == ready {
+	array := event.Get("data")
+	if isReady := array.Type() == js.TypeString; isReady {
 		r.worker.Call("postMessage", r.held)
 		r.held = ""
 		return
 	}
 	r.stopTimers()
-	if reply, fresh := r.client.Receive(message); fresh {
+	packed := make([]byte, array.Length())
+	js.CopyBytesToGo(packed, array)
+	if reply, fresh := r.client.Receive(packed); fresh {
 		r.deliver(reply)
 	}
 }

@@ -46,6 +46,7 @@ func (b *tab) timeKey(key input.DispatchKeyEventParams) time.Duration {
 	key.Type = input.DispatchKeyEventTypeKeyDown
 	call(b, input.DispatchKeyEvent, key)
 	defer call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: key.Key})
+	time.Sleep(100 * time.Millisecond) // Asking sooner would run a script on the page's thread while it is timed.
 	return b.durations("latency.then(ms => [ms])")[0]
 }
 

@@ -88,7 +88,7 @@ func TestNothingSticksOutAtTheBreakpoints(t *testing.T) {
 	for _, button := range []string{"#mode", "#mode", "#present", "#present"} {
 		for _, width := range []int64{360, 420, 600, 700, 900, 1000, 1200} {
 			b.do(chromedp.EmulateViewport(width, 800))
-			b.awaitFrame()
+			evaluate[float64](b, "new Promise(requestAnimationFrame)")
 			if over := evaluate[int](b, "document.documentElement.scrollWidth - document.documentElement.clientWidth"); over > 0 {
 				t.Errorf("at %d px, the page of class %q is %d px too wide", width, evaluate[string](b, "document.documentElement.className"), over)
 			}
@@ -103,8 +103,7 @@ func (b *tab) photograph(name string) {
 	if *screenshots == "" {
 		return
 	}
-	b.awaitFrame()
-	b.holds("document.getAnimations().every(a => a.playState !== 'running')")
+	b.holds("document.getAnimations().every(a => a.playState !== 'running') && !" + element(".busy"))
 	picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
 	if err == nil {
 		err = os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o644)

@@ -23,16 +23,10 @@ func (b *tab) holdAnimations() {
 	}`))
 }
 
-// awaitFrame waits for the frame with which a step's motion starts.
-func (b *tab) awaitFrame() {
-	b.Helper()
-	evaluate[float64](b, "new Promise(requestAnimationFrame)")
-}
-
 // scrub sets the held animations to a part of their length.
 func (b *tab) scrub(part float64) {
 	b.Helper()
-	b.awaitFrame()
+	b.settle()
 	b.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`for (const a of %s.getAnimations({subtree: true}))
 		a.currentTime = %g * a.effect.getTiming().duration`, element("#stage"), part)))
 }
@@ -115,7 +109,7 @@ func TestConstantsSlideTogether(t *testing.T) {
 	b.prefer("prefers-reduced-motion", "reduce")
 	b.click("#next")
 	b.shows(status, "Step 2 of")
-	b.awaitFrame()
+	b.settle()
 	b.equals(element("#after")+".getAnimations({subtree: true}).length", "0")
 }
 
@@ -131,4 +125,29 @@ func TestALargeStepMovesAndIsDrawnWhole(t *testing.T) {
 	b.shows("#before", "@second")
 	b.equals(`document.querySelectorAll("#before .changed").length`, "46")
 	b.holds(element("#after .ghosts"))
+}
+
+func TestActingBeforeAStepIsDrawnWhole(t *testing.T) {
+	t.Parallel()
+	b := open(t, site)
+	press := func(id string) { b.do(chromedp.Evaluate[chromedp.Void](element(id) + ".click()")) }
+	after := func(line string) { b.holds(labelled("#after .changed code", "  "+line)) }
+	b.click("#next")
+	b.clickOn(element("#proof [data-flag]"))
+	after("%d.neg = sub nsw i32 %b, %a")
+
+	// From here on the page waits in vain for the frame after which it would draw After.
+	b.do(chromedp.Evaluate[chromedp.Void]("globalThis.requestAnimationFrame = () => 0"))
+	press("#previous")
+	b.shows(status, "Step 1 of")
+	press("#again")
+	after("%d.neg = sub i32 0, %d")
+	b.holds(element("#after .ghosts"))
+
+	press("#next")
+	b.shows(status, "Step 2 of")
+	b.paste("#input", "%r = mul i32 %x,")
+	b.holds(element(".problem"))
+	after("%d.neg = sub i32 %b, %a")
+	b.settle()
 }

@@ -254,7 +254,7 @@ func LessonPage(assets Assets, lessons []Lesson, index int) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = article(assets, "lessons/", l.Title, strings.ReplaceAll(l.Summary, "`", "")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = article(assets, "lessons/", l.Title, Unquoted(l.Summary)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -84,8 +84,9 @@ func (s Scene) status() string {
 
 // Announcement is what a screen reader says on moving to the step, after its status.
 func (s Scene) Announcement() string {
-	return strings.ReplaceAll(s.Step.Title+". "+s.Step.Explanation, "`", "")
+	return Unquoted(s.Step.Title + ". " + s.Step.Explanation)
 }
+
 
 func (s Scene) spelling() string {
 	switch {

@@ -47,6 +47,9 @@ func prosePieces(text string) []piece {
 	}
 }
 
+// Unquoted is prose as plain text, for where its code cannot be set apart or is not seen.
+func Unquoted(text string) string { return strings.ReplaceAll(text, "`", "") }
+
 // rowPieces gives one piece with a class for each token, in order, which is how
 // the browser finds the element of a token that it has to move.
 func rowPieces(row trace.Row) []piece {

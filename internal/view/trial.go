@@ -145,5 +145,5 @@ func (v valuedRow) tooltip() string {
 	if v.value.Times > 1 {
 		words += fmt.Sprintf(", the last of %d times", v.value.Times)
 	}
-	return strings.ReplaceAll(strings.TrimSpace(words+"\n"+v.value.Note), "`", "")
+	return Unquoted(strings.TrimSpace(words + "\n" + v.value.Note))
 }

@@ -19,31 +19,6 @@ func Callback(handle func(js.Value)) js.Func {
 	})
 }
 
-// once returns a callback that frees itself when it is called.
-func once(run func()) (callback js.Func) {
-	callback = Callback(func(js.Value) {
-		callback.Release()
-		run()
-	})
-	return callback
-}
-
-// Later runs a function in a task of its own. Go's timers may share the current one.
-func Later(run func()) { js.Global().Call("setTimeout", once(run)) }
-
-// AtNextFrame runs a function just before the page is next painted, unless it is cancelled first.
-func AtNextFrame(run func()) (cancel func()) {
-	callback := once(run)
-	request := js.Global().Call("requestAnimationFrame", callback)
-	return func() {
-		js.Global().Call("cancelAnimationFrame", request)
-		callback.Release()
-	}
-}
-
-// AfterNextFrame runs a function in a task of its own, once the page has been painted.
-func AfterNextFrame(run func()) { AtNextFrame(func() { Later(run) }) }
-
 // attempt reports whether a call into JavaScript ran without an exception.
 func attempt(call func()) (ok bool) {
 	defer func() { ok = recover() == nil }()

@@ -25,6 +25,8 @@ type Gallery struct {
 	preferred string
 	// scale is 0 until the figure has been fitted.
 	scale float64
+	// room is the size of the card that it was fitted to.
+	room [2]float64
 }
 
 // New takes over the card, and arranges the stage around it.
@@ -49,9 +51,16 @@ func New(card, stage *browser.Element) *Gallery {
 			g.save()
 		}
 	})
-	js.Global().Get("ResizeObserver").New(browser.Callback(func(js.Value) { g.fit() })).Call("observe", g.card.Value)
+	resized := browser.Callback(func(js.Value) {
+		if g.size() != g.room {
+			g.fit()
+		}
+	})
+	js.Global().Get("ResizeObserver").New(resized).Call("observe", g.card.Value)
 	return g
 }
+
+func (g *Gallery) size() [2]float64 { return [2]float64{g.card.OffsetWidth(), g.card.OffsetHeight()} }
 
 // Show replaces the figures. If it is to move, what they share with the old ones glides to its place.
 func (g *Gallery) Show(figures []trace.Figure, moving bool) {
@@ -109,6 +118,7 @@ func (g *Gallery) fit() {
 	g.setScale(1)
 	g.setScale(scaleFor(browser.Wrap(found.Underlying()), canvas))
 	g.card.SetClassIf("measuring", false)
+	g.room = g.size()
 	if marked := g.card.QuerySelectorAll(".panel:is(:last-child, :not(:has(.moment))) .shape[data-mark]"); len(marked) > 0 {
 		canvas.Centre(marked[0], marked[len(marked)-1])
 	}

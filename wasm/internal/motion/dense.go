@@ -32,6 +32,11 @@ func Opening(step trace.Frame) trace.Frame {
 	return step
 }
 
+// OpensInPart reports whether [Opening] leaves rows to follow.
+func OpensInPart(step trace.Frame) bool {
+	return len(opening(step.Before)) < len(step.Before) || len(opening(step.After)) < len(step.After)
+}
+
 func opening(rows []trace.Row) []trace.Row {
 	if !isDense(rows) {
 		return rows

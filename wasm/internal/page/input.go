@@ -47,7 +47,9 @@ func (p *page) edit() {
 		request.Options.Append = p.appended.Text()
 	}
 	p.revise(request)
-	p.showLanguage()
+	if p.input.Language() != p.chips.language {
+		p.showLanguage()
+	}
 }
 
 func (p *page) setPasses(passes []trace.PassID) {

@@ -55,8 +55,8 @@ type page struct {
 	converted string
 	// held says that After is kept back until the next press.
 	held bool
-	// cancelMotion withdraws a motion that has not yet started.
-	cancelMotion func()
+	// sequel draws After, which on a step comes a frame later than the rest of the scene.
+	sequel browser.Sequel
 	// short is the last short link that was made, with the request that it opens.
 	short struct {
 		request trace.Request
@@ -80,7 +80,7 @@ const (
 
 // Start brings to life the page that the server drew.
 func Start() {
-	p := &page{restored: noFlag, cancelMotion: func() {}}
+	p := &page{restored: noFlag}
 	p.tracer = worker.NewRemote(p.pace)
 	p.prover = worker.NewRemote(func(reply engine.Reply) { p.prover.Later(func() { p.receiveStudy(reply) }) })
 	p.input = editor.New("input", p.edit)
@@ -113,6 +113,7 @@ func (p *page) revise(request trace.Request) {
 
 // forget gives up the trace on screen, and all work on it.
 func (p *page) forget() {
+	p.sequel.Finish()
 	p.pause()
 	p.outdated, p.agenda, p.format = true, agenda.Agenda{}, ""
 	root().SetClassIf("proving", false)
@@ -130,6 +131,7 @@ func filterOf(v link.View) view.Filter {
 }
 
 func (p *page) ask(why cause) {
+	p.sequel.Finish()
 	p.cause = why
 	p.setBusy(true)
 	task := engine.Task{Kind: engine.Show, Focus: p.focus, Hurried: why == edited || why == browsed}
@@ -150,32 +152,26 @@ func (p *page) pace(reply engine.Reply) {
 		opening.Frame = motion.Opening(opening.Frame)
 	}
 	parts := browser.Prerender(opening.Parts())
-	p.tracer.Later(func() {
-		p.receive(reply, parts)
-		if whole := reply.Scene.Frame; len(opening.Frame.Before) < len(whole.Before) || len(opening.Frame.After) < len(whole.After) {
-			browser.AfterNextFrame(p.drawPanes)
-		}
-	})
+	p.tracer.Later(func() { p.receive(reply, parts) })
 }
 
 func (p *page) receive(reply engine.Reply, parts []view.Part) {
 	if p.checking() {
 		return
 	}
-	p.setBusy(false)
 	p.problems.Show(reply.Problems())
-	present := func() {}
+	finish := func() {}
 	if p.problems.Any() {
 		p.forget()
 		// The last good trace is worth keeping only if it is of an earlier form of this input.
 		if p.cause == arrived || p.scene.Language == "" {
 			blank := view.Scene{Unreadable: true}
-			present = p.show(blank, blank.Parts())
+			finish = p.show(blank, blank.Parts())
 			p.dropRestored()
 			p.trial.Show(view.Trial{}, trace.Frame{}, nil)
 		}
 	} else {
-		present = p.show(reply.Scene, parts)
+		finish = p.show(reply.Scene, parts)
 		p.accept(reply.Scene)
 		if p.cause == copying {
 			copyText(reply.Output, "copy")
@@ -184,8 +180,14 @@ func (p *page) receive(reply engine.Reply, parts []view.Part) {
 	p.saveSoon()
 	setStale(p.outdated && !p.scene.Unreadable)
 	p.updateTransport()
-	present()
-	p.workSoon()
+	p.sequel.Set(func() {
+		p.setBusy(false)
+		finish()
+		p.workSoon()
+	})
+	if p.cause != stepped {
+		p.sequel.Finish()
+	}
 }
 
 // accept makes a scene of the current request the place to move on from.

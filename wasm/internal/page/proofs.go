@@ -109,7 +109,7 @@ func (p *page) receiveStudy(reply engine.Reply) {
 	case task.Kind == engine.Link:
 		p.save(func() { p.session.SaveWith(reply.Output) })
 	case len(problems) > 0:
-		browser.Notify(strings.ReplaceAll(problems[0].Message, "`", ""))
+		browser.Notify(view.Unquoted(problems[0].Message))
 	case task.Kind == engine.Try:
 		p.trial.Show(reply.Trial, p.scene.Frame, task.Values)
 	case task.Kind == engine.Restore:

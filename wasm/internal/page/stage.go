@@ -3,6 +3,7 @@
 package page
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -31,55 +32,76 @@ func (p *page) wireStage() {
 	browse("outline", "data-list-remark", func(remark int) { p.focus.ListedRemark = remark })
 }
 
-// show draws the parts of a scene, with the motion that leads to it. Typing has none. The function that it
-// returns adds the figure and scrolls. That measures the page, so any later change would cost a second layout.
-func (p *page) show(scene view.Scene, parts []view.Part) (present func()) {
+// show draws the parts of a scene, except After. The function that it returns adds that and the figure,
+// scrolls and starts the motion. It measures the page, so any later change would cost a second layout.
+func (p *page) show(scene view.Scene, parts []view.Part) (finish func()) {
 	old, after := p.scene, browser.ByID("after")
 	backwards := p.cause == stepped && !p.outdated && scene.Function == old.Function &&
 		(scene.Last == old.Number-1 || p.focus.By == -1)
-	p.cancelMotion()
-	var moves []motion.Move
-	switch { // Nothing is painted before the motion starts, but this task can end.
-	case p.held:
-	case backwards:
-		moves = motion.Backward(old.Frame, scene.Frame)
-		undo := animate.Prepare(moves, after)
-		p.cancelMotion = browser.AtNextFrame(func() { undo.Play(after) })
-	case scene.Number > 0 && (p.cause == stepped || p.cause == arrived && old.Language != ""):
-		moves = motion.Forward(scene.Frame)
-		p.cancelMotion = browser.AtNextFrame(func() {
-			animate.Prepare(moves, browser.ByID("before")).Play(after)
-			p.replayFigure()
-		})
-	}
-	animate.Stop(after)
+	moves, play := p.planMotion(scene, backwards)
 
 	p.scene = scene
-	browser.DrawParts(parts)
-	animate.Ready(moves, after)
+	late := slices.IndexFunc(parts, func(part view.Part) bool { return part.ID == "after" })
+	browser.DrawParts(slices.Concat(parts[:late], parts[late+1:]))
 	root().SetAttribute("data-traits", scene.Traits())
 	p.showOptions()
 	markEntry(old.Number, scene.Number)
-	browser.ByID("panes").SetStyle("--rows", strconv.Itoa(scene.Rows()))
+	setRows(max(scene.Rows(), len(old.Frame.After)))
 	p.outdateStudy()
 	if p.cause == stepped {
 		browser.ByID("announcement").SetTextContent(scene.Announcement())
 	}
 	return func() {
-		if p.cause != browsed && p.cause != copying {
-			p.illustrate(backwards)
-			revealStep()
-		}
-		if p.cause == stepped {
-			bringStageIntoView()
-		}
+		animate.Stop(after)
+		after.Draw(parts[late].Content)
+		animate.Ready(moves, after)
+		setRows(scene.Rows())
+		p.bringOn(backwards)
+		play()
 	}
 }
+
+// planMotion returns the way from the listing on screen to that of a scene. Typing has none.
+func (p *page) planMotion(scene view.Scene, backwards bool) (moves []motion.Move, play func()) {
+	switch after := browser.ByID("after"); {
+	case p.held:
+	case backwards:
+		moves = motion.Backward(p.scene.Frame, scene.Frame)
+		undo := animate.Prepare(moves, after)
+		return moves, func() { undo.Play(after) }
+	case scene.Number > 0 && (p.cause == stepped || p.cause == arrived && p.scene.Language != ""):
+		moves = motion.Forward(scene.Frame)
+		return moves, func() {
+			animate.Prepare(moves, browser.ByID("before")).Play(after)
+			p.replayFigure()
+		}
+	}
+	return nil, func() {}
+}
+
+// bringOn adds the figure and scrolls to the step, unless the user is busy within it.
+func (p *page) bringOn(backwards bool) {
+	if p.cause == browsed || p.cause == copying {
+		return
+	}
+	p.illustrate(backwards)
+	revealStep()
+	if p.cause != stepped {
+		return
+	}
+	bringStageIntoView()
+	if motion.OpensInPart(p.scene.Frame) {
+		browser.AfterNextFrame(p.drawPanes)
+	}
+}
+
+func setRows(rows int) { browser.ByID("panes").SetStyle("--rows", strconv.Itoa(rows)) }
 
 func (p *page) drawPanes() { browser.DrawParts(p.scene.PaneParts("")) }
 
 // replay makes After look like Before, and turns it into itself again.
 func (p *page) replay() {
+	p.sequel.Finish()
 	if p.scene.Number > 0 {
 		animate.Between(motion.Forward(p.scene.Frame), browser.ByID("before"), browser.ByID("after"))
 		p.replayFigure()

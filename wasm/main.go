@@ -13,8 +13,8 @@ import (
 	"peephole/wasm/internal/worker"
 )
 
-// ballast counts as live memory, so that the garbage collector comes
-// once in dozens of keystrokes, and not after every few.
+// ballast counts as live memory, so that the garbage collector comes unasked
+// once in dozens of keystrokes at most, and not in the middle of every few.
 var ballast = make([]byte, 16<<20)
 
 func main() {

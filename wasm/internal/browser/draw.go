@@ -3,8 +3,6 @@
 package browser
 
 import (
-	"syscall/js"
-
 	"github.com/a-h/templ"
 
 	"peephole/internal/view"
@@ -42,7 +40,6 @@ func (e *Element) Draw(component templ.Component) {
 }
 
 func (e *Element) keepingFocus(change func()) {
-	document := js.Global().Get("document")
 	focused := document.Get("activeElement")
 	hadFocus := e.Call("contains", focused).Bool()
 	change()

@@ -24,7 +24,10 @@ func Wrap(value js.Value) *Element {
 	return &Element{BasicHTMLElement: &dom.BasicHTMLElement{BasicElement: &dom.BasicElement{BasicNode: node}}}
 }
 
-var byID = map[string]*Element{}
+var (
+	document = js.Global().Get("document") // undefined in a worker
+	byID     = map[string]*Element{}
+)
 
 // ByID returns one of the page's lasting elements, which are never redrawn away.
 func ByID(id string) *Element {
@@ -35,7 +38,7 @@ func ByID(id string) *Element {
 }
 
 // Find returns an element that is in the page now, but may be redrawn away.
-func Find(id string) *Element { return Wrap(js.Global().Get("document").Call("getElementById", id)) }
+func Find(id string) *Element { return Wrap(document.Call("getElementById", id)) }
 
 // SetClassIf adds or removes a class.
 func (e *Element) SetClassIf(class string, on bool) { e.Get("classList").Call("toggle", class, on) }

@@ -40,7 +40,7 @@ func Prerender(parts []view.Part) []view.Part {
 func Download(name, mediaType, text string) {
 	urls := js.Global().Get("URL")
 	blob := js.Global().Get("Blob").New([]any{text}, map[string]any{"type": mediaType})
-	anchor := js.Global().Get("document").Call("createElement", "a")
+	anchor := document.Call("createElement", "a")
 	anchor.Set("href", urls.Call("createObjectURL", blob))
 	anchor.Set("download", name)
 	anchor.Call("click")

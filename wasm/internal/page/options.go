@@ -84,7 +84,7 @@ func (c control[T]) wire(changed func(update func(*T))) {
 	field.Enable(true)
 	field.On("input", func(dom.Event) {
 		text := field.Get("value").String()
-		if field.Get("type").String() == "checkbox" {
+		if field.Matches("[type=checkbox]") {
 			text = checked(field.Get("checked").Bool())
 		}
 		changed(func(value *T) { c.set(value, text) })
@@ -94,7 +94,7 @@ func (c control[T]) wire(changed func(update func(*T))) {
 func (c control[T]) show(value T) {
 	field, text := browser.ByID(c.id), c.get(value)
 	switch {
-	case field.Get("type").String() == "checkbox":
+	case field.Matches("[type=checkbox]"):
 		field.Set("checked", text != "")
 	case field.Get("value").String() != text:
 		field.Set("value", text)

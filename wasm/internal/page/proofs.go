@@ -92,7 +92,10 @@ func (p *page) work() {
 // workSoon lets a scene be painted first, which may need the core that the worker would take.
 func (p *page) workSoon() {
 	root().SetClassIf("proving", true)
-	browser.AfterNextFrame(p.work)
+	browser.AfterNextFrame(func() {
+		p.work()
+		browser.Tidy()
+	})
 }
 
 func (p *page) receiveStudy(reply engine.Reply) {

@@ -57,7 +57,7 @@ func (b *tab) pickExample(title string) {
 func (b *tab) atStep(step, total int) {
 	b.Helper()
 	b.equals(element(status)+".textContent", fmt.Sprintf("Step %d of %d", step, total))
-	b.settle() // After is drawn a frame later than the status.
+	b.holds("!" + element(".busy")) // After is drawn a frame later than the status.
 }
 
 // finish presses Next until the last step.

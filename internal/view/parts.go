@@ -87,7 +87,6 @@ func (s Scene) Announcement() string {
 	return Unquoted(s.Step.Title + ". " + s.Step.Explanation)
 }
 
-
 func (s Scene) spelling() string {
 	switch {
 	case s.Reading.Expressions:

@@ -33,7 +33,7 @@ func (w *writer) number(n int64) { w.data = binary.AppendVarint(w.data, n) }
 func (w *writer) write(v reflect.Value) {
 	switch kind := v.Kind(); {
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
+		for i := range v.NumField() { //nolint:modernize // Fields would also describe each one.
 			w.write(v.Field(i))
 		}
 	case v.CanInt():
@@ -77,7 +77,7 @@ type reader struct {
 func (r *reader) fill(v reflect.Value) {
 	kind := v.Kind()
 	if kind == reflect.Struct {
-		for i := range v.NumField() {
+		for i := range v.NumField() { //nolint:modernize // Fields would also describe each one.
 			r.fill(v.Field(i))
 		}
 		return

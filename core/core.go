@@ -55,6 +55,11 @@ func (h *Handle) Trace() (*trace.Trace, error) {
 	return h.trace, err
 }
 
+// KeepPlace speeds up questions about one step after another. Figures, values, glosses
+// and outputs then go on from an earlier step, where they would start from the input.
+// That holds up to two more copies of the program until release is called, which it must be.
+func (h *Handle) KeepPlace() (release func()) { return h.job.KeepPlace() }
+
 // step returns the step of the given number. Number 0, the input, is an empty step.
 func (h *Handle) step(number int) (trace.Step, error) {
 	t, err := h.Trace()

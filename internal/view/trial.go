@@ -26,11 +26,11 @@ type Trial struct {
 // Try runs the scene's program. That replays the passes, so it can take far
 // longer than composing the scene did.
 func (s Scene) Try(handle *core.Handle, inputs map[string]string) (Trial, error) {
-	values, err := handle.Values(trace.ValuesRequest{Step: s.Last, Function: s.Function, Inputs: inputs})
+	values, err := handle.Values(trace.ValuesRequest{Step: s.Number, Function: s.Function, Inputs: inputs})
 	if err == nil && s.Number < s.Last {
-		var start trace.Values
-		start, err = handle.Values(trace.ValuesRequest{Step: s.Number, Function: s.Function, Inputs: inputs})
-		values.Before = start.Before
+		var end trace.Values
+		end, err = handle.Values(trace.ValuesRequest{Step: s.Last, Function: s.Function, Inputs: inputs})
+		values.After = end.After
 	}
 	if err != nil {
 		return Trial{}, err

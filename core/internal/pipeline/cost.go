@@ -1,15 +1,18 @@
 package pipeline
 
-import "peephole/core/trace"
+import (
+	"peephole/core/internal/rewrite"
+	"peephole/core/trace"
+)
 
 // Cost prices the program before the first step and after the last, as a check would.
 func (j *Job) Cost() (cost trace.Cost, err error) {
-	p, _, err := j.replay(allSteps, func(step int, p program) {
-		if step == 0 {
-			cost.Unit, cost.Before = p.cost()
-		}
-	})
-	if err == nil {
+	p, err := j.freshProgram()
+	if err != nil {
+		return cost, err
+	}
+	cost.Unit, cost.Before = p.cost()
+	if err = j.runPasses(p, &rewrite.Journal{}); err == nil {
 		_, cost.After = p.cost()
 	}
 	return cost, err

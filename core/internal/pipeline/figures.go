@@ -14,21 +14,19 @@ type illustrator interface {
 }
 
 // StepFigures runs the passes again to draw a step, which the frame shows. Step 0 is the input.
-func (j *Job) StepFigures(number int, step trace.Step, frame trace.Frame) ([]trace.Figure, error) {
-	p, err := j.freshProgram()
-	if err != nil {
-		return nil, err
-	}
-	artist := p.illustrator(step, frame)
-	easel := &rewrite.Easel{Request: trace.FigureRequest{Step: number}}
-	var figures []trace.Figure
-	err = j.runUntil(number, p, &rewrite.Journal{Easel: easel}, func(at int) {
-		if at == number-1 || at == number {
+func (j *Job) StepFigures(number int, step trace.Step, frame trace.Frame) (figures []trace.Figure, err error) {
+	err = j.at(max(number-1, 0), func(r *replay) error {
+		artist := r.program.illustrator(step, frame)
+		if number > 0 {
 			artist.look()
 		}
-		if at == number {
-			figures = artist.figures(easel.Figures)
+		r.journal.Easel = &rewrite.Easel{Request: trace.FigureRequest{Step: number}}
+		if err := r.reach(number); err != nil {
+			return err
 		}
+		artist.look()
+		figures = artist.figures(r.journal.Easel.Figures)
+		return nil
 	})
 	return figures, err
 }

@@ -10,10 +10,9 @@ func (j *Job) Gloss(request trace.GlossRequest) (found trace.Gloss, err error) {
 	if j.language != irLanguage {
 		return found, nil
 	}
-	_, _, err = j.replay(request.Step, func(step int, p program) {
-		if ir, ok := p.(*irProgram); ok && step == request.Step {
-			found = gloss.Find(ir.module, request)
-		}
+	err = j.at(request.Step, func(r *replay) error {
+		found = gloss.Find(r.program.(*irProgram).module, request)
+		return nil
 	})
 	return found, err
 }

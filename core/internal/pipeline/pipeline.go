@@ -22,6 +22,7 @@ type Job struct {
 	// unused is the program that New read, until a run takes it.
 	unused  program
 	reading trace.Reading
+	shelf   shelf
 }
 
 // New checks and reads a request.
@@ -66,24 +67,23 @@ func (j *Job) freshProgram() (program, error) {
 
 // Output returns the program after the requested number of steps, or after the last.
 func (j *Job) Output(request trace.OutputRequest) (text string, err error) {
-	last := allSteps
-	if request.Steps != nil {
-		last = *request.Steps
-	}
-	if last < 0 {
-		return "", source.RejectOption("the number of steps is %d: it cannot be negative", last)
-	}
-	p, steps, failure := j.replay(last, func(step int, p program) {
-		if step == last {
-			text, err = p.text(request.Format)
+	if request.Steps == nil {
+		p, err := j.freshProgram()
+		if err == nil {
+			err = j.runPasses(p, &rewrite.Journal{})
 		}
-	})
-	switch {
-	case failure != nil:
-		return "", failure
-	case steps < last:
+		if err != nil {
+			return "", err
+		}
 		return p.text(request.Format)
 	}
+	if *request.Steps < 0 {
+		return "", source.RejectOption("the number of steps is %d: it cannot be negative", *request.Steps)
+	}
+	err = j.at(*request.Steps, func(r *replay) (err error) {
+		text, err = r.program.text(request.Format)
+		return err
+	})
 	return text, err
 }
 

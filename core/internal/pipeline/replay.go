@@ -1,13 +1,10 @@
 package pipeline
 
 import (
-	"math"
+	"iter"
 
 	"peephole/core/internal/rewrite"
 )
-
-// allSteps is more steps than any run has.
-const allSteps = math.MaxInt
 
 func (j *Job) runPasses(p program, journal *rewrite.Journal) error {
 	for _, pass := range j.passes {
@@ -19,33 +16,52 @@ func (j *Job) runPasses(p program, journal *rewrite.Journal) error {
 	return nil
 }
 
-// replay runs the passes without writing anything down. It shows visit the
-// program before the first step, as step 0, and after each step up to last.
-// It returns the number of steps made, which is below last only if that is all.
-func (j *Job) replay(last int, visit func(step int, p program)) (p program, steps int, err error) {
-	if p, err = j.freshProgram(); err != nil {
-		return nil, 0, err
-	}
-	journal := &rewrite.Journal{}
-	err = j.runUntil(last, p, journal, func(step int) { visit(step, p) })
-	return p, journal.Count(), err
+// A replay is a run of the passes that writes nothing down, and pauses between steps.
+// The passes are a coroutine, so that none has to know how to pause.
+type replay struct {
+	program program
+	journal rewrite.Journal
+	// goal is the step after which to pause next.
+	goal   int
+	resume func() (failure error, paused bool)
+	// stop must be called when the replay is no longer wanted.
+	stop func()
 }
 
-// farEnough is the panic that leaves a pass in mid-run, so that no pass has to know how to stop.
-type farEnough struct{}
+// stopped is the panic that leaves a pass in mid-run.
+type stopped struct{}
 
-// runUntil visits step 0 and each step up to last, and makes no more.
-func (j *Job) runUntil(last int, p program, journal *rewrite.Journal, visit func(step int)) error {
-	defer func() {
-		if cause := recover(); cause != nil && cause != (farEnough{}) {
-			panic(cause)
-		}
-	}()
-	journal.AfterStep = func(step int) {
-		if visit(step); step >= last {
-			panic(farEnough{})
-		}
+// newReplay returns one that is at step 0, the input.
+func (j *Job) newReplay() (*replay, error) {
+	p, err := j.freshProgram()
+	if err != nil {
+		return nil, err
 	}
-	journal.AfterStep(0)
-	return j.runPasses(p, journal)
+	r := &replay{program: p}
+	r.resume, r.stop = iter.Pull(func(pause func(error) bool) {
+		defer func() {
+			if cause := recover(); cause != nil && cause != (stopped{}) {
+				panic(cause)
+			}
+		}()
+		r.journal.AfterStep = func(step int) {
+			if step == r.goal && !pause(nil) {
+				panic(stopped{})
+			}
+		}
+		pause(j.runPasses(p, &r.journal))
+	})
+	return r, nil
 }
+
+// reach goes on until it has made the given step, or else all that there are.
+func (r *replay) reach(step int) (err error) {
+	if step > r.step() {
+		r.goal = step
+		err, _ = r.resume()
+	}
+	return err
+}
+
+// step returns the last that was made.
+func (r *replay) step() int { return r.journal.Count() }

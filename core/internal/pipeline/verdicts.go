@@ -24,26 +24,31 @@ type Judge struct {
 
 // Judge runs the passes once more, and notes what each of their steps does.
 func (j *Job) Judge(steps []trace.Step) (*Judge, error) {
+	r, err := j.newReplay()
+	if err != nil {
+		return nil, err
+	}
+	defer r.stop()
 	judge := &Judge{job: j, steps: steps}
 	var record func([]trace.Edit)
-	_, _, err := j.replay(len(steps), func(step int, p program) {
-		if step > 0 {
-			record(steps[step-1].Edits)
-			return
+	switch p := r.program.(type) {
+	case *irProgram:
+		judge.module = history.NewModule(p.module)
+		record, judge.pointees = judge.module.Record, map[string]map[string]*ir.Type{}
+		for f := range p.module.Definitions() {
+			judge.pointees[f.String()] = p.pointeesOf(f)
 		}
-		switch p := p.(type) {
-		case *irProgram:
-			judge.module = history.NewModule(p.module)
-			record, judge.pointees = judge.module.Record, map[string]map[string]*ir.Type{}
-			for f := range p.module.Definitions() {
-				judge.pointees[f.String()] = p.pointeesOf(f)
-			}
-		case *dwarfProgram:
-			judge.expression = history.NewExpression(p.input.Expr)
-			record = judge.expression.Record
+	case *dwarfProgram:
+		judge.expression = history.NewExpression(p.input.Expr)
+		record = judge.expression.Record
+	}
+	for i, step := range steps {
+		if err := r.reach(i + 1); err != nil {
+			return nil, err
 		}
-	})
-	return judge, err
+		record(step.Edits)
+	}
+	return judge, nil
 }
 
 // Verdict proves or tests a step, which must exist or be 0.
@@ -106,17 +111,17 @@ func (j *Judge) Restore(request trace.RestoreRequest) (trace.Restoration, error)
 		return r, nil
 	}
 	r.Values = &trace.Values{}
-	_, _, err := j.job.replay(request.Step, func(step int, p program) {
-		switch step {
-		case request.Step - 1:
-			r.Values.Before = p.try(example.Before.Function, example.Before.Inputs)
-		case request.Step:
-			in := p.(*irProgram).line(flag.Row)
-			flags := in.Flags
-			in.Flags |= ir.FlagNames[flag.Flag]
-			r.Values.After = p.try(example.After.Function, example.After.Inputs)
-			in.Flags = flags
+	err := j.job.at(request.Step-1, func(run *replay) error {
+		r.Values.Before = run.program.try(example.Before.Function, example.Before.Inputs)
+		if err := run.reach(request.Step); err != nil {
+			return err
 		}
+		in := run.program.(*irProgram).line(flag.Row)
+		flags := in.Flags
+		in.Flags |= ir.FlagNames[flag.Flag]
+		r.Values.After = run.program.try(example.After.Function, example.After.Inputs)
+		in.Flags = flags
+		return nil
 	})
 	return r, err
 }

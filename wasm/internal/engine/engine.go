@@ -16,13 +16,19 @@ import (
 	"peephole/web/link"
 )
 
-const mostDiagnostics = 20
+const (
+	mostDiagnostics = 20
+	// longestKept is the longest input in which to keep one's place. A longer one needs the memory for its trace.
+	longestKept = 1 << 20
+)
 
 // An Engine answers messages, and keeps its work on the last subject between them.
 type Engine struct {
 	subject    Subject
 	handle     *core.Handle
 	comparison *view.Comparison
+	// release is set if the handle keeps its place.
+	release func()
 }
 
 // Answer returns the packed reply to a message from a [Client].
@@ -45,11 +51,12 @@ func (e *Engine) Answer(text string) []byte {
 func (e *Engine) answer(m message) (reply Reply, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			*e, err = Engine{subject: e.subject}, fmt.Errorf("%v", cause)
+			e.turnTo(e.subject)
+			err = fmt.Errorf("%v", cause)
 		}
 	}()
 	if m.Subject != nil {
-		*e = Engine{subject: *m.Subject}
+		e.turnTo(*m.Subject)
 	}
 	switch {
 	case m.Task.Kind == Link:
@@ -62,10 +69,8 @@ func (e *Engine) answer(m message) (reply Reply, err error) {
 	case m.Task.Kind == Check:
 		return e.check(m.Task)
 	}
-	if e.handle == nil {
-		if e.handle, err = core.Open(e.subject.Request); err != nil {
-			return Reply{}, err
-		}
+	if err := e.open(); err != nil {
+		return Reply{}, err
 	}
 	switch m.Task.Kind {
 	case Convert:
@@ -85,6 +90,24 @@ func (e *Engine) answer(m message) (reply Reply, err error) {
 		reply, err = e.look(m.Task)
 	}
 	return reply, err
+}
+
+// turnTo gives up all the work so far.
+func (e *Engine) turnTo(subject Subject) {
+	if e.release != nil {
+		e.release()
+	}
+	*e = Engine{subject: subject}
+}
+
+func (e *Engine) open() (err error) {
+	if e.handle != nil {
+		return nil
+	}
+	if e.handle, err = core.Open(e.subject.Request); err == nil && len(e.subject.Request.Input) <= longestKept {
+		e.release = e.handle.KeepPlace()
+	}
+	return err
 }
 
 // look does the tasks that are about a scene.

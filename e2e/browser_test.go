@@ -76,6 +76,20 @@ func (b *tab) do(actions ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
+// replacePage waits for the page that the actions lead to. chromedp stops waiting too early
+// if the old page saves itself in its address meanwhile, and a navigation begun then is lost.
+func (b *tab) replacePage(actions ...chromedp.Action[chromedp.Void]) {
+	b.Helper()
+	b.do(chromedp.Evaluate[chromedp.Void]("globalThis.replaced = true"))
+	b.do(actions...)
+	b.holds(`!globalThis.replaced && document.readyState === "complete"`)
+}
+
+func (b *tab) leave() {
+	b.Helper()
+	b.replacePage(chromedp.Navigate("about:blank"))
+}
+
 func call[P, R any](b *tab, command cdp.Command[P, R], params P) R {
 	b.Helper()
 	result, err := chromedp.Call(b.ctx, command, params)

@@ -45,7 +45,7 @@ func TestAStudentWorksThroughALesson(t *testing.T) {
 	b.shows(breakIt, "survives this input. Before gives −2, and After gives −2.")
 	b.photograph("lesson")
 
-	b.do(chromedp.Reload())
+	b.replacePage(chromedp.Reload())
 	b.settle()
 	b.equals(element(cheaper+"-answer")+".value", "(x << 4) - x")
 	b.equals(element(breakIt+" .field")+".value", "-8")

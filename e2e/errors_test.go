@@ -59,7 +59,8 @@ func TestMarkupStaysText(t *testing.T) {
 	b.shows("#problems", "Line 1")
 	b.holds(noMarkup)
 
-	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(url))
+	b.leave()
+	b.do(chromedp.Navigate(url))
 	b.hasInput(text)
 	b.shows("#before", name)
 	b.holds(noMarkup)

@@ -32,7 +32,7 @@ func TestNothingTypedIsLost(t *testing.T) {
 	b := open(t, site)
 	for _, text := range []string{"%r = mull i32 %a, %b", noise.String() + "%r = mul i32 %a, 1"} {
 		b.paste("#input", text)
-		b.do(chromedp.KeyEvent(" "), chromedp.Reload())
+		b.replacePage(chromedp.KeyEvent(" "), chromedp.Reload())
 		b.settle()
 		b.hasInput(text + " ")
 
@@ -42,8 +42,7 @@ func TestNothingTypedIsLost(t *testing.T) {
 		b.back()
 		b.hasInput(text)
 
-		b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(site))
-		b.settle()
+		b.reopen(site)
 		b.hasInput(text)
 	}
 	b.click("#share")
@@ -112,7 +111,8 @@ func TestShare(t *testing.T) {
 	b.hasInput(text)
 	b.holds(element("#notice") + ".hidden")
 
-	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(link[:len(link)-20]))
+	b.leave()
+	b.do(chromedp.Navigate(link[:len(link)-20]))
 	b.shows("[role=alert]", "cut off or damaged")
 	b.hasInput(draft)
 	b.shows("#before", "%mine")

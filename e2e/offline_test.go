@@ -19,13 +19,6 @@ func (b *tab) isKeptOffline() {
 	b.equals("navigator.serviceWorker.controller?.state", "activated")
 }
 
-// revisit loads an address anew, as on another day.
-func (b *tab) revisit(address string) {
-	b.Helper()
-	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(address))
-	b.settle()
-}
-
 func TestWorksOfflineAfterOneVisit(t *testing.T) {
 	t.Parallel()
 	h := newHost(t, proxyTo(t, site))
@@ -34,11 +27,11 @@ func TestWorksOfflineAfterOneVisit(t *testing.T) {
 	h.Close()
 	call(b, network.ClearBrowserCache, cdp.Empty{})
 
-	b.revisit(h.address + "?from=mail#" + permalink(t, "DW_OP_lit1, DW_OP_lit2, DW_OP_plus"))
+	b.reopen(h.address + "?from=mail#" + permalink(t, "DW_OP_lit1, DW_OP_lit2, DW_OP_plus"))
 	b.shows("#after", "3")
 	b.optimizes()
 
-	b.revisit(h.address + "lessons/negation/")
+	b.reopen(h.address + "lessons/negation/")
 	b.click(".live summary")
 	b.equals(element(".live iframe")+".contentDocument.querySelector('.ready #status').textContent", "Step 1 of 2")
 	b.paste("#exercise_3 .field", "-128")
@@ -67,7 +60,7 @@ func TestReleasesNeverMix(t *testing.T) {
 	call(old, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source: `Worker = class extends Worker { constructor(url) { super(url); (globalThis.workers ??= []).push(this); } }`,
 	})
-	old.revisit(h.address)
+	old.reopen(h.address)
 	old.isKeptOffline()
 
 	// An upload that is only half done: the new service worker and assets, but the old page.
@@ -92,12 +85,12 @@ func TestReleasesNeverMix(t *testing.T) {
 		t.Fatal(err)
 	}
 	next := &tab{TB: t, ctx: ctx}
-	next.revisit(h.address)
+	next.reopen(h.address)
 	next.equals(release, isSecond)
 
 	// The host no longer has the first release, and now goes away too.
 	h.deploy(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
-	next.revisit(h.address)
+	next.reopen(h.address)
 	next.equals(release, isSecond)
 	next.optimizes()
 	closeNew()
@@ -111,12 +104,13 @@ func TestReleasesNeverMix(t *testing.T) {
 	}
 
 	// Once its last tab has left, the first release is thrown away.
-	old.revisit(h.address)
+	old.reopen(h.address)
 	old.equals(release, isSecond)
 	// A tab that returns before the browser has ended its old workers has not left, and must leave again.
 	for start := time.Now(); evaluate[bool](old, "navigator.serviceWorker.ready.then(r => r.waiting !== null)") && time.Since(start) < patience; {
-		old.do(chromedp.Navigate("about:blank"), chromedp.Sleep(time.Second))
-		old.revisit(h.address)
+		old.leave()
+		time.Sleep(time.Second)
+		old.reopen(h.address)
 	}
 	old.await("caches.keys().then(names => String(names.length))", "1", func(got string) bool { return got == "1" })
 }

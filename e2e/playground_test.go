@@ -96,7 +96,8 @@ func (b *tab) follow(url string) {
 // reopen opens a link in a page that knows nothing else.
 func (b *tab) reopen(url string) {
 	b.Helper()
-	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(url))
+	b.leave()
+	b.do(chromedp.Navigate(url))
 	b.settle()
 }
 

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -25,7 +26,7 @@ func answersAt(t *testing.T, handle *core.Handle, step int) (a answers) {
 	t.Helper()
 	var errs [4]error
 	a.Figures, errs[0] = handle.Figures(trace.FigureRequest{Step: step})
-	a.Values, errs[1] = handle.Values(trace.ValuesRequest{Step: step})
+	a.Values, errs[1] = handle.Values(trace.ValuesRequest{Step: step, Inputs: map[string]string{"%a": strconv.Itoa(step / 3)}})
 	a.Gloss, errs[2] = handle.Gloss(trace.GlossRequest{Step: step, Line: 2})
 	a.Output, errs[3] = handle.Output(trace.OutputRequest{Steps: &step})
 	if err := errors.Join(errs[:]...); err != nil {

@@ -61,10 +61,11 @@ func lineValues(module *ir.Module, seen map[*ir.Instr]latest, result *interp.Res
 					Row: in.ID, Text: undefinedBehaviour, Outcome: trace.Undefined, Note: describeEnding(result), Times: last.times + 1,
 				})
 			case last.times > 0:
-				lines = append(lines, trace.LineValue{
-					Row: in.ID, Text: display(last.value), Outcome: outcomeOf(last.value),
-					Note: describeOrigin(subject(in), in, last.value), Times: last.times,
-				})
+				line := trace.LineValue{Row: in.ID, Text: display(last.value), Outcome: trace.Computed, Times: last.times}
+				if _, isIndefinite := last.value.Find(interp.Value.IsIndefinite); isIndefinite {
+					line.Outcome, line.Note = outcomeOf(last.value), describeOrigin(subject(in), in, last.value)
+				}
+				lines = append(lines, line)
 			}
 		}
 	}

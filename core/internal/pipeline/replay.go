@@ -25,7 +25,8 @@ type replay struct {
 	goal   int
 	resume func() (failure error, paused bool)
 	// stop must be called when the replay is no longer wanted.
-	stop func()
+	stop  func()
+	tried *trial
 }
 
 // stopped is the panic that leaves a pass in mid-run.

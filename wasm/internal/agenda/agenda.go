@@ -1,6 +1,6 @@
 // Package agenda decides what the second worker does next. It does all that may
 // be slow, one task at a time: first what the user has asked for, then the proof
-// of the step on screen, and then those of the other steps in the list.
+// of the step on screen, and once nothing moves those of the other steps in the list.
 package agenda
 
 import (
@@ -23,12 +23,18 @@ type Agenda struct {
 	superseded bool
 	// wary is set by a failure, which might repeat for every step in the list.
 	wary bool
+	// moving lasts from Leave until Settle.
+	moving bool
 }
 
 // Want adds a task, in place of any other of its kind.
 func (a *Agenda) Want(task engine.Task) {
 	a.Drop(task.Kind)
-	a.wanted = append(a.wanted, task)
+	if task.Kind == engine.Draw { // It is quick, and the most noticed.
+		a.wanted = slices.Insert(a.wanted, 0, task)
+	} else {
+		a.wanted = append(a.wanted, task)
+	}
 }
 
 // Drop withdraws the task of a kind, even if it has begun.
@@ -47,10 +53,21 @@ func (a *Agenda) Watch(scene view.Scene) {
 	}
 }
 
+// Leave gives up the work on the step on screen. Until [Agenda.Settle] it holds back the
+// list's proofs too: one can take a second, and the next step's figure would wait for it.
+func (a *Agenda) Leave() {
+	a.Drop(engine.Draw)
+	a.Drop(engine.Try)
+	a.onScreen, a.moving = nil, true
+}
+
+// Settle says that the user has stayed at a step.
+func (a *Agenda) Settle() { a.moving = false }
+
 // Next returns the task to give the worker, unless it is busy or all is done.
 func (a *Agenda) Next() (task engine.Task, ok bool) {
 	steps := a.onScreen
-	if !a.wary {
+	if !a.wary && !a.moving {
 		steps = slices.Concat(steps, a.listed)
 	}
 	switch unproved := slices.IndexFunc(steps, a.Proofs.Lack); {
@@ -86,5 +103,7 @@ func (a *Agenda) Finish(reply engine.Reply) (task engine.Task, wanted bool) {
 	return task, !a.superseded
 }
 
-// Busy reports whether the worker has a task.
-func (a *Agenda) Busy() bool { return a.current != nil }
+// Busy reports whether the worker has a task, or one is held back.
+func (a *Agenda) Busy() bool {
+	return a.current != nil || a.moving && slices.ContainsFunc(a.listed, a.Proofs.Lack)
+}

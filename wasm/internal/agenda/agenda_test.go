@@ -36,6 +36,23 @@ func TestOrder(t *testing.T) {
 	}
 }
 
+func TestTheListWaitsWhileTheUserSteps(t *testing.T) {
+	a := watching()
+	a.Want(engine.Task{Kind: engine.Try})
+	a.Leave()
+	if got := drain(a, engine.Reply{}); got != nil || !a.Busy() {
+		t.Errorf("between two steps it does %v, and is busy: %t", got, a.Busy())
+	}
+	a.onScreen = []int{4}
+	if got := drain(a, engine.Reply{}); !slices.Equal(got, []int{4}) {
+		t.Errorf("during a step it proves %v", got)
+	}
+	a.Settle()
+	if got := drain(a, engine.Reply{}); !slices.Equal(got, []int{5, 1, 2}) || a.Busy() {
+		t.Errorf("after a step it proves %v, and is busy: %t", got, a.Busy())
+	}
+}
+
 func TestSupersededTask(t *testing.T) {
 	a := watching()
 	a.Want(engine.Task{Kind: engine.Try})

@@ -63,7 +63,7 @@ type page struct {
 		address string
 	}
 
-	saveTimer, playTimer, busyTimer *time.Timer
+	saveTimer, playTimer, busyTimer, settleTimer *time.Timer
 }
 
 // A cause is the reason for a query, which decides how its reply is shown.
@@ -134,6 +134,9 @@ func (p *page) ask(why cause) {
 	p.sequel.Finish()
 	p.cause = why
 	p.setBusy(true)
+	if why == stepped {
+		p.leaveStep()
+	}
 	task := engine.Task{Kind: engine.Show, Focus: p.focus, Hurried: why == edited || why == browsed}
 	if why == copying {
 		task.Kind = engine.Copy

@@ -5,10 +5,12 @@ package page
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"peephole/internal/view"
 	"peephole/wasm/internal/browser"
 	"peephole/wasm/internal/engine"
+	"peephole/wasm/internal/motion"
 	"peephole/wasm/internal/trial"
 )
 
@@ -32,6 +34,18 @@ func (p *page) wireProofs() {
 		p.work()
 	})
 	browser.ByID("copy-converted").OnClick(func() { copyText(p.converted, "copy-converted") })
+}
+
+// leaveStep keeps the second worker free for the next step, until that has stopped moving.
+func (p *page) leaveStep() {
+	p.agenda.Leave()
+	if p.settleTimer != nil {
+		p.settleTimer.Stop()
+	}
+	p.settleTimer = time.AfterFunc(motion.Duration, func() {
+		p.agenda.Settle()
+		p.work()
+	})
 }
 
 // outdateStudy takes away what the second worker found for the last scene.

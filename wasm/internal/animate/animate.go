@@ -89,6 +89,7 @@ func (m Morph) Play(pane *browser.Element) {
 	}
 	window := shown.box(browser.Wrap(pane.Call("closest", ".viewport, body"))) // A lesson's panes do not scroll.
 	ghosts := browser.Wrap(layer.Underlying())
+	var last js.Value
 	for _, a := range m {
 		if !a.move.Crosses(window, a.from, a.to) {
 			continue
@@ -97,10 +98,15 @@ func (m Morph) Play(pane *browser.Element) {
 			ghosts.AppendChild(a.element)
 		}
 		if frames := a.move.Keyframes(a.from, a.to); frames != nil {
-			run(a.element, frames)
+			last = run(a.element, frames)
 		}
 	}
-	run(ghosts, nil).Set("onfinish", ghosts.Get("remove").Call("bind", ghosts.Value))
+	// All end together. An animation that only kept the time would need the page's thread in every frame.
+	if last.Truthy() {
+		last.Set("onfinish", ghosts.Get("remove").Call("bind", ghosts.Value))
+	} else {
+		ghosts.Remove()
+	}
 }
 
 // Between makes a pane look like another that is in the page too, and turns it into itself again.

@@ -113,6 +113,18 @@ func TestConstantsSlideTogether(t *testing.T) {
 	b.equals(element("#after")+".getAnimations({subtree: true}).length", "0")
 }
 
+func TestMotionTidiesUpWithoutAnEmptyAnimation(t *testing.T) {
+	t.Parallel()
+	b := open(t, site)
+	b.holdAnimations()
+	b.click("#again")
+	b.holds(element("#after .ghosts"))
+	animations := element("#after") + ".getAnimations({subtree: true})"
+	b.holds(animations + ".every(a => a.effect.getKeyframes().length > 0)")
+	b.do(chromedp.Evaluate[chromedp.Void](animations + ".forEach(a => a.finish())"))
+	b.holds("!" + element(".ghosts"))
+}
+
 func TestALargeStepMovesAndIsDrawnWhole(t *testing.T) {
 	t.Parallel()
 	function := func(name string) string {

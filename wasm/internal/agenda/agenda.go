@@ -30,7 +30,7 @@ type Agenda struct {
 // Want adds a task, in place of any other of its kind.
 func (a *Agenda) Want(task engine.Task) {
 	a.Drop(task.Kind)
-	if task.Kind == engine.Draw { // It is quick, and the most noticed.
+	if task.Kind == engine.Draw { // Its absence is noticed most.
 		a.wanted = slices.Insert(a.wanted, 0, task)
 	} else {
 		a.wanted = append(a.wanted, task)

@@ -2,7 +2,10 @@
 
 package browser
 
-import "syscall/js"
+import (
+	"sync"
+	"syscall/js"
+)
 
 // once returns a callback that frees itself when it is called.
 func once(run func()) (callback js.Func) {
@@ -15,6 +18,13 @@ func once(run func()) (callback js.Func) {
 
 // Later runs a function in a task of its own. Go's timers may share the current one.
 func Later(run func()) { js.Global().Call("setTimeout", once(run)) }
+
+// BeforeNextFrame runs a function before the page is painted, in a task of its own if there is time for one.
+func BeforeNextFrame(run func()) {
+	run = sync.OnceFunc(run)
+	Later(run)
+	js.Global().Call("requestAnimationFrame", once(run))
+}
 
 // AfterNextFrame runs a function in a task of its own, once the page has been painted.
 func AfterNextFrame(run func()) {

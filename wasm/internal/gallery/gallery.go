@@ -112,15 +112,18 @@ func (g *Gallery) fit() {
 	if found == nil {
 		return
 	}
-	canvas := browser.Find("figure-canvas")
 	// Each change of scale would lay out every shape again, and the panels know their size without them.
 	g.card.SetClassIf("measuring", g.scale < 1)
 	g.setScale(1)
-	g.setScale(scaleFor(browser.Wrap(found.Underlying()), canvas))
-	g.card.SetClassIf("measuring", false)
+	g.setScale(scaleFor(browser.Wrap(found.Underlying()), browser.Find("figure-canvas")))
 	g.room = g.size()
-	if marked := g.card.QuerySelectorAll(".panel:is(:last-child, :not(:has(.moment))) .shape[data-mark]"); len(marked) > 0 {
-		canvas.Centre(marked[0], marked[len(marked)-1])
+	g.card.SetClassIf("measuring", false)
+	browser.BeforeNextFrame(g.centre) // That lays the shapes out, which is as much work again.
+}
+
+func (g *Gallery) centre() {
+	if marked := g.card.QuerySelectorAll(".panels:not(.in-words) .panel:is(:last-child, :not(:has(.moment))) .shape[data-mark]"); len(marked) > 0 {
+		browser.Find("figure-canvas").Centre(marked[0], marked[len(marked)-1])
 	}
 }
 

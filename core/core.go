@@ -58,7 +58,7 @@ func (h *Handle) Trace() (*trace.Trace, error) {
 // KeepPlace speeds up questions about one step after another. Figures, values, glosses
 // and outputs then go on from an earlier step, where they would start from the input.
 // They may share parts, so the caller must not change them. It holds up to two more
-// copies of the program until release is called, which it must be.
+// copies of the program, unless that is very large, until release is called, which it must be.
 func (h *Handle) KeepPlace() (release func()) { return h.job.KeepPlace() }
 
 // step returns the step of the given number. Number 0, the input, is an empty step.

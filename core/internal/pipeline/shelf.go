@@ -2,6 +2,9 @@ package pipeline
 
 import "slices"
 
+// largestKept is the size of the largest replay to keep. In a browser, a larger program needs the memory for its trace.
+const largestKept = 30_000
+
 // A shelf holds paused replays, the least recently used first. The zero shelf has no room.
 type shelf struct {
 	room    int
@@ -51,7 +54,7 @@ func (j *Job) at(step int, use func(*replay) error) (err error) {
 	if err = r.reach(step); err == nil {
 		err = use(r)
 	}
-	if err != nil {
+	if err != nil || r.size > largestKept {
 		r.stop()
 	} else {
 		j.shelf.put(r)

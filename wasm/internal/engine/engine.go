@@ -16,18 +16,14 @@ import (
 	"peephole/web/link"
 )
 
-const (
-	mostDiagnostics = 20
-	// longestKept is the longest input in which to keep one's place. A longer one needs the memory for its trace.
-	longestKept = 1 << 20
-)
+const mostDiagnostics = 20
 
 // An Engine answers messages, and keeps its work on the last subject between them.
 type Engine struct {
 	subject    Subject
 	handle     *core.Handle
 	comparison *view.Comparison
-	// release is set if the handle keeps its place.
+	// release lets go of the place that the handle keeps.
 	release func()
 }
 
@@ -104,7 +100,7 @@ func (e *Engine) open() (err error) {
 	if e.handle != nil {
 		return nil
 	}
-	if e.handle, err = core.Open(e.subject.Request); err == nil && len(e.subject.Request.Input) <= longestKept {
+	if e.handle, err = core.Open(e.subject.Request); err == nil {
 		e.release = e.handle.KeepPlace()
 	}
 	return err

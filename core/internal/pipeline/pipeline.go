@@ -22,7 +22,9 @@ type Job struct {
 	// unused is the program that New read, until a run takes it.
 	unused  program
 	reading trace.Reading
-	shelf   shelf
+	// sizes are those of the input.
+	sizes []measurement
+	shelf shelf
 }
 
 // New checks and reads a request.
@@ -46,7 +48,7 @@ func New(request trace.Request) (*Job, error) {
 	if job.unused, err = job.language.read(job.input, job.options); err != nil {
 		return nil, err
 	}
-	job.reading = job.unused.reading()
+	job.reading, job.sizes = job.unused.reading(), job.unused.measure()
 	return job, nil
 }
 
@@ -95,7 +97,6 @@ func (j *Job) record(easel *rewrite.Easel) (*trace.Trace, *listing.Listing, erro
 	if err != nil {
 		return nil, nil, err
 	}
-	before := p.measure()
 	journal := &rewrite.Journal{
 		Steps: []trace.Step{}, Remarks: []trace.Remark{}, Easel: easel,
 		Listing: j.language.listing(p),
@@ -118,7 +119,7 @@ func (j *Job) record(easel *rewrite.Easel) (*trace.Trace, *listing.Listing, erro
 		t.Passes = append(t.Passes, pass.id)
 	}
 	for i, after := range p.measure() {
-		t.Sizes = append(t.Sizes, trace.Size{Unit: after.unit, Before: before[i].count, After: after.count})
+		t.Sizes = append(t.Sizes, trace.Size{Unit: after.unit, Before: j.sizes[i].count, After: after.count})
 	}
 	if t.Output, err = p.text(""); err != nil {
 		return nil, nil, fmt.Errorf("printing the result: %w", err)

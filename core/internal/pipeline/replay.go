@@ -21,8 +21,6 @@ func (j *Job) runPasses(p program, journal *rewrite.Journal) error {
 type replay struct {
 	program program
 	journal rewrite.Journal
-	// size is that of the input, in instructions or operations.
-	size int
 	// goal is the step after which to pause next.
 	goal   int
 	resume func() (failure error, paused bool)
@@ -40,7 +38,7 @@ func (j *Job) newReplay() (*replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &replay{program: p, size: p.measure()[0].count}
+	r := &replay{program: p}
 	r.resume, r.stop = iter.Pull(func(pause func(error) bool) {
 		defer func() {
 			if cause := recover(); cause != nil && cause != (stopped{}) {

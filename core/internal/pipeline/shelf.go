@@ -2,7 +2,8 @@ package pipeline
 
 import "slices"
 
-// largestKept is the size of the largest replay to keep. In a browser, a larger program needs the memory for its trace.
+// largestKept is the most instructions or operations in which to keep one's place.
+// In a browser, a larger program needs the memory for its trace.
 const largestKept = 30_000
 
 // A shelf holds paused replays, the least recently used first. The zero shelf has no room.
@@ -13,7 +14,9 @@ type shelf struct {
 
 // KeepPlace makes the job go on from where it paused, until release is called.
 func (j *Job) KeepPlace() (release func()) {
-	j.shelf.room = 2 // A step's figures and its values each start from the step before.
+	if j.sizes[0].count <= largestKept {
+		j.shelf.room = 2 // A step's figures and its values each start from the step before.
+	}
 	return func() {
 		j.shelf.room = 0
 		j.shelf.trim()
@@ -51,13 +54,13 @@ func (j *Job) at(step int, use func(*replay) error) (err error) {
 			return err
 		}
 	}
+	finish := r.stop
+	defer func() { finish() }() // also after a panic
 	if err = r.reach(step); err == nil {
 		err = use(r)
 	}
-	if err != nil || r.size > largestKept {
-		r.stop()
-	} else {
-		j.shelf.put(r)
+	if err == nil {
+		finish = func() { j.shelf.put(r) }
 	}
 	return err
 }

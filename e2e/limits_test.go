@@ -55,6 +55,15 @@ func TestLongChainsFitTheWorkersStack(t *testing.T) {
 	b.copes()
 }
 
+// Anything hidden in that way makes Select All take seconds in a long input.
+func TestNothingIsHiddenByContentVisibility(t *testing.T) {
+	t.Parallel()
+	b := open(t, site)
+	b.holds(element("details:not([open])"))
+	b.equals(`[...document.querySelectorAll("*")].filter(e => [null, "::details-content"].some(part =>
+		getComputedStyle(e, part).contentVisibility === "hidden")).map(e => e.className)`, "")
+}
+
 func TestLinkThatInflatesPastTheLimit(t *testing.T) {
 	t.Parallel()
 	var compressed bytes.Buffer

@@ -46,12 +46,16 @@ func (s Structure) abridge(frame *trace.Frame, change *Change) (abridged bool) {
 	for _, side := range [][2][]trace.Row{{frame.Before, after}, {frame.After, before}} {
 		for i := range side[0] {
 			row := &side[0][i]
+			clutter := s.Clutter(row.Text)
+			if len(clutter) == 0 {
+				continue
+			}
 			otherSide := row.Text
 			if twin := rowOf(side[1], row.ID); twin.Text != "" {
 				otherSide = twin.Text
 			}
 			unaltered := s.clutterTexts(otherSide)
-			for _, r := range slices.Backward(s.Clutter(row.Text)) {
+			for _, r := range slices.Backward(clutter) {
 				piece := row.Text[r.Start:r.End]
 				if unaltered[piece] > 0 && !change.spotlightsAny(row.ID, piece) {
 					unaltered[piece]--

@@ -47,7 +47,8 @@ func TestEachPassHasItsFigure(t *testing.T) {
 	} {
 		b.follow(site + "#" + permalink(t, test.text, test.pass))
 		b.shows("#figure h2", test.title)
-		b.await(element("#figure ul")+".textContent", test.words, func(got string) bool { return strings.Contains(got, test.words) })
+		b.await(`[...document.querySelectorAll("#figure svg")].map(panel => panel.ariaLabel).join()`, test.words,
+			func(got string) bool { return strings.Contains(got, test.words) })
 		b.photograph("figure-" + string(test.pass))
 	}
 	b.clickOn(labelled("#figure button", "Dominators"))
@@ -108,7 +109,7 @@ func TestAFigureIsSavedAsSVG(t *testing.T) {
 	b.equals("window.savedAs", "expression.svg")
 	var file struct {
 		XMLName xml.Name `xml:"http://www.w3.org/2000/svg svg"`
-		Texts   []string `xml:"g>g>g>g>text"`
+		Texts   []string `xml:"g>g>g>text"`
 	}
 	if err := xml.Unmarshal([]byte(evaluate[string](b, "saved.text()")), &file); err != nil || !strings.Contains(strings.Join(file.Texts, " "), `"<b>&"`) {
 		t.Errorf("the file has the texts %q (error: %v)", file.Texts, err)

@@ -97,7 +97,7 @@ func (t Text) centredAt(x, y int) Text { return t.at(x-t.Width()/2, y) }
 
 // A Line is an edge, an arrow or a rule.
 type Line struct {
-	// Path and Arrowhead are SVG path data.
+	// Path and Arrowhead are SVG path data. Each starts with an absolute move, so that paths can be joined.
 	Path, Arrowhead string
 	Mark            trace.Mark
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/a-h/templ"
@@ -18,6 +19,20 @@ var inks = map[trace.Mark]struct{ line, fill string }{
 }
 
 func translate(p drawing.Point) string { return "translate(" + p.String() + ")" }
+
+// joinByMark makes one line of all that look alike, since a browser's work grows with the number of elements.
+func joinByMark(lines []drawing.Line) (joined []drawing.Line) {
+	for _, line := range lines {
+		i := slices.IndexFunc(joined, func(other drawing.Line) bool { return other.Mark == line.Mark })
+		if i < 0 {
+			joined = append(joined, line)
+			continue
+		}
+		joined[i].Path += line.Path
+		joined[i].Arrowhead += line.Arrowhead
+	}
+	return joined
+}
 
 func attribute(name, value string) templ.KeyValue[string, any] {
 	return templ.KV[string, any](name, value)

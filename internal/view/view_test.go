@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 
 	"peephole/core"
 	"peephole/core/trace"
+	"peephole/internal/drawing"
 )
 
 func html(t *testing.T, component templ.Component) string {
@@ -28,6 +30,16 @@ func TestProse(t *testing.T) {
 		if got := html(t, prose(text)); got != want {
 			t.Errorf("%q is drawn as %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestLinesAreJoinedOnlyIfTheyLookAlike(t *testing.T) {
+	got := joinByMark([]drawing.Line{
+		{Path: "M0 0 h1"}, {Path: "M0 1 h2", Mark: trace.New}, {Path: "M0 2 h3", Arrowhead: "M3 2 l1 1z"},
+	})
+	want := []drawing.Line{{Path: "M0 0 h1M0 2 h3", Arrowhead: "M3 2 l1 1z"}, {Path: "M0 1 h2", Mark: trace.New}}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 

@@ -23,9 +23,7 @@ type Gallery struct {
 	view.Gallery
 	// preferred is the title that the user last picked, which later steps keep if they can.
 	preferred string
-	// scale is 0 until the figure has been fitted.
-	scale float64
-	// room is the size of the card that it was fitted to.
+	// room is the size of the card that the figure was fitted to.
 	room [2]float64
 }
 
@@ -102,7 +100,6 @@ func (g *Gallery) lastPanel() *browser.Element {
 func (g *Gallery) draw() {
 	g.card.Draw(view.Figure(g.Gallery))
 	g.stage.SetClass(g.StageClass())
-	g.scale = 0
 	g.fit()
 }
 
@@ -113,12 +110,14 @@ func (g *Gallery) fit() {
 		return
 	}
 	// Each change of scale would lay out every shape again, and the panels know their size without them.
-	g.card.SetClassIf("measuring", g.scale < 1)
-	g.setScale(1)
-	g.setScale(scaleFor(browser.Wrap(found.Underlying()), browser.Find("figure-canvas")))
-	g.room = g.size()
+	g.card.SetClassIf("measuring", true)
+	scale := scaleFor(browser.Wrap(found.Underlying()), browser.Find("figure-canvas"))
+	g.card.SetStyle("--fit", strconv.FormatFloat(scale, 'f', 2, 64))
 	g.card.SetClassIf("measuring", false)
-	browser.BeforeNextFrame(g.centre) // That lays the shapes out, which is as much work again.
+	browser.BeforeNextFrame(func() { // This lays the shapes out, which is as much work again.
+		g.room = g.size()
+		g.centre()
+	})
 }
 
 func (g *Gallery) centre() {
@@ -127,20 +126,15 @@ func (g *Gallery) centre() {
 	}
 }
 
-// scaleFor fills the canvas as far as the panels stay readable.
+// scaleFor fills the canvas as far as the panels stay readable. Their offset size leaves out their present scale.
 func scaleFor(panels, canvas *browser.Element) float64 {
 	const smallest, largest, padding = 0.75, 1.6, 24
-	height := canvas.Get("clientHeight").Float() - padding
+	height := canvas.OffsetHeight() - padding
 	if caption := canvas.QuerySelector(".caption"); caption != nil {
 		height -= caption.GetBoundingClientRect().Height()
 	}
-	fit := min(height/panels.OffsetHeight(), (canvas.Get("clientWidth").Float()-padding-8)/panels.OffsetWidth())
+	fit := min(height/panels.OffsetHeight(), (canvas.OffsetWidth()-padding-8)/panels.OffsetWidth())
 	return min(max(fit-0.005, smallest), largest)
-}
-
-func (g *Gallery) setScale(scale float64) {
-	g.scale = scale
-	g.card.SetStyle("--fit", strconv.FormatFloat(scale, 'f', 2, 64))
 }
 
 func (g *Gallery) save() {

@@ -18,8 +18,10 @@ var errNoGo = errors.New("the playground is built with Go, and there is no `go` 
 var (
 	buildFlags = []string{
 		"-trimpath", "-buildvcs=false", "-modcacherw", "-ldflags=-s -w",
-		// Inlining makes the download a sixth larger. Only the runtime gains enough speed from it.
+		// Inlining makes the download a sixth larger. It pays only in the small functions that every key calls often.
 		"-gcflags=all=-l", "-gcflags=runtime=", "-gcflags=internal/...=", "-gcflags=math/bits=",
+		"-gcflags=reflect=", "-gcflags=strings=", "-gcflags=unicode/utf8=", "-gcflags=encoding/binary=", "-gcflags=syscall/js=",
+		"-gcflags=./wasm/internal/packing=", "-gcflags=./wasm/internal/markup=",
 	}
 	// buildEnv overrides the user's settings. GOFLAGS needs a value, because an
 	// empty one would fall back on what `go env -w` stored.

@@ -13,7 +13,7 @@ func (b *tab) audit(state string) {
 	b.Helper()
 	axe, err := os.ReadFile("node_modules/axe-core/axe.min.js")
 	require(b.TB, err == nil, "axe-core, which ./build.sh test installs,")
-	b.holds("document.getAnimations().every(a => a.playState !== 'running') && !" + element(".busy, .proving"))
+	b.holds("document.getAnimations().every(a => a.playState !== 'running') && !" + element("[data-busy], [data-proving]"))
 	evaluate[bool](b, "if (!window.axe) {"+string(axe)+"}; true")
 	for _, scheme := range []string{"light", "dark"} {
 		b.prefer("prefers-color-scheme", scheme)

@@ -22,7 +22,7 @@ func benchDownload(b *testing.B, r *release) {
 // rest waits until the proofs are done too, so that the page leaves the machine alone.
 func (b *tab) rest() {
 	b.Helper()
-	b.holds(element(":root.ready:not(.busy, .proving)"))
+	b.holds(element(":root.ready:not([data-busy], [data-proving])"))
 }
 
 // durations reads an array of milliseconds.

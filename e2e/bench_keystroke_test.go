@@ -20,11 +20,11 @@ const timeKeystrokes = `{
 	addEventListener("keydown", event => { pressed = event.timeStamp; }, true);
 	const root = document.documentElement;
 	new MutationObserver(() => {
-		if (!pressed || root.classList.contains("busy")) return;
+		if (!pressed || root.hasAttribute("data-busy")) return;
 		root.getBoundingClientRect();
 		globalThis.drawn?.(performance.now() - pressed);
 		pressed = undefined;
-	}).observe(root, {attributeFilter: ["class"]});
+	}).observe(root, {attributeFilter: ["data-busy"]});
 }`
 
 // An edit is a key and its undoing. Both leave the input valid.

@@ -25,7 +25,7 @@ try {
   await shows(":root.ready", "Step 1");
   await page.$eval("#input", (field) => (field.focus(), field.select()));
   await page.keyboard.type(input);
-  await shows(":root:not(.busy, .stale) #before", "DW_OP_constu");
+  await shows(":root:not([data-busy], .stale) #before", "DW_OP_constu");
   await page.click("#next");
   await shows("[role=status]", "Step 2 of");
   await shows("#after", "DW_OP_plus_uconst");

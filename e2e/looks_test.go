@@ -103,7 +103,7 @@ func (b *tab) photograph(name string) {
 	if *screenshots == "" {
 		return
 	}
-	b.holds("document.getAnimations().every(a => a.playState !== 'running') && !" + element(".busy"))
+	b.holds("document.getAnimations().every(a => a.playState !== 'running') && !" + element("[data-busy]"))
 	picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
 	if err == nil {
 		err = os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o644)

@@ -18,7 +18,7 @@ const (
 // settle waits until the page has the engine's answer to all that it was asked.
 func (b *tab) settle() {
 	b.Helper()
-	b.holds(element(":root.ready:not(.busy)"))
+	b.holds(element(":root.ready:not([data-busy])"))
 }
 
 // paste replaces the text of a field, and does not wait for the trace.
@@ -57,7 +57,7 @@ func (b *tab) pickExample(title string) {
 func (b *tab) atStep(step, total int) {
 	b.Helper()
 	b.equals(element(status)+".textContent", fmt.Sprintf("Step %d of %d", step, total))
-	b.holds("!" + element(".busy")) // After is drawn a frame later than the status.
+	b.holds("!" + element("[data-busy]")) // The listings are drawn some frames later than the status.
 }
 
 // finish presses Next until the last step.

@@ -31,6 +31,29 @@ func TestTryValues(t *testing.T) {
 	b.shows("#results", "before memory at 105 after memory at 105")
 }
 
+func TestOldValuesDoNotStandBesideNewLines(t *testing.T) {
+	t.Parallel()
+	b := open(t, site)
+	b.rest()
+	valueIsInSight := `(value => {
+		const box = value.getBoundingClientRect();
+		return document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) === value;
+	})(` + element("#after-values span") + `)`
+	b.holds(valueIsInSight)
+	b.do(chromedp.Evaluate[chromedp.Void](`{
+		const post = Worker.prototype.postMessage;
+		Worker.prototype.postMessage = function (message) {
+			if (!String(message).includes('"kind":"try"')) return post.call(this, message);
+			globalThis.runValues = () => post.call(this, message);
+		};
+	}`))
+	b.click("#next")
+	b.holds("globalThis.runValues")
+	b.equals(valueIsInSight, "false")
+	b.do(chromedp.Evaluate[chromedp.Void]("runValues()"))
+	b.holds(valueIsInSight)
+}
+
 func TestBadgesAndDroppedFlag(t *testing.T) {
 	t.Parallel()
 	b := open(t, site)

@@ -16,9 +16,9 @@ type Part struct {
 	Content templ.Component
 }
 
-// Parts returns the parts of the [Page] that depend on the scene.
+// Parts returns the parts of the [Page] that depend on the scene, except its listings.
 func (s Scene) Parts() []Part {
-	return append(s.PaneParts(""), []Part{
+	return []Part{
 		{"status", plain(s.status())},
 		{"segments", segments(s)},
 		{"story", story(s)},
@@ -31,16 +31,19 @@ func (s Scene) Parts() []Part {
 		{"range", rangeChoices(s.Reading.Ranges)},
 		{"format", formatChoices(s.Reading.Formats)},
 		{"inferred", plain(s.inferredArchitecture())},
-	}...)
+	}
 }
 
 // PaneParts returns the two listings, for the panes whose IDs start with the prefix.
 func (s Scene) PaneParts(prefix string) []Part {
-	return []Part{
-		{prefix + "before", listing(s.Frame.Before, prefix, "before", s.Zoom)},
-		{prefix + "after", listing(s.Frame.After, prefix, "after", s.Zoom)},
-	}
+	return []Part{{prefix + "before", s.Before(prefix)}, {prefix + "after", s.After(prefix)}}
 }
+
+// Before is the listing of the program before the step, for a pane whose ID starts with the prefix.
+func (s Scene) Before(prefix string) List { return listing(s.Frame.Before, prefix, "before", s.Zoom) }
+
+// After is the other listing.
+func (s Scene) After(prefix string) List { return listing(s.Frame.After, prefix, "after", s.Zoom) }
 
 // Rows returns the length of the longer listing, or 1 if both are empty.
 func (s Scene) Rows() int { return max(len(s.Frame.Before), len(s.Frame.After), 1) }

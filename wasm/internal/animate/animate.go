@@ -32,7 +32,7 @@ func Prepare(moves []motion.Move, pane *browser.Element) Morph {
 	if !isPlayed(moves) {
 		return nil
 	}
-	old := listingOf(pane)
+	old := listingOf(pane).located()
 	morph := make(Morph, len(moves))
 	for i, move := range moves {
 		morph[i].move = move
@@ -58,7 +58,7 @@ func Ready(moves []motion.Move, pane *browser.Element) {
 	if !isPlayed(moves) {
 		return
 	}
-	shown := listing{Element: browser.Wrap(pane.Get("firstElementChild"))}
+	shown := listingOf(pane)
 	for _, move := range moves {
 		if !move.Ghostly() && move.To.Token != motion.WholeRow {
 			shown.element(move.To, move.Kind).SetClassIf("mobile", true)
@@ -78,7 +78,7 @@ func (m Morph) Play(pane *browser.Element) {
 		return
 	}
 	// All measuring comes first, since each change would cost another layout.
-	shown := listingOf(pane)
+	shown := listingOf(pane).located()
 	for i := range m {
 		if a := &m[i]; a.move.HasTo() {
 			target := shown.element(a.move.To, a.move.Kind)
@@ -130,44 +130,18 @@ func cancelAll(within *browser.Element) {
 	}
 }
 
+var parseJSON = js.Global().Get("JSON").Get("parse")
+
 func run(element *browser.Element, frames []motion.Keyframe) js.Value {
 	text, err := json.Marshal(frames)
 	if err != nil {
 		panic(err) // Keyframes are plain data.
 	}
-	return element.Call("animate", js.Global().Get("JSON").Call("parse", string(text)), motion.Duration.Milliseconds())
+	return element.Call("animate", parseJSON.Invoke(string(text)), motion.Duration.Milliseconds())
 }
 
 func ghostOf(original *browser.Element) *browser.Element {
 	ghost := browser.Wrap(original.Call("cloneNode", false))
 	ghost.SetAttribute("data-text", original.TextContent())
 	return ghost
-}
-
-type listing struct {
-	*browser.Element
-	left, top float64
-}
-
-func listingOf(pane *browser.Element) listing {
-	element := browser.Wrap(pane.Get("firstElementChild"))
-	corner := element.GetBoundingClientRect()
-	return listing{Element: element, left: corner.Left(), top: corner.Top()}
-}
-
-func (l listing) element(place motion.Place, kind motion.Kind) *browser.Element {
-	row := l.Get("children").Index(place.Row)
-	switch {
-	case kind == motion.Mark || kind == motion.Unmark:
-		return browser.Wrap(row.Get("firstElementChild"))
-	case place.Token == motion.WholeRow:
-		return browser.Wrap(row)
-	default:
-		return browser.Wrap(row.Get("lastElementChild").Get("children").Index(place.Token))
-	}
-}
-
-func (l listing) box(element *browser.Element) motion.Box {
-	r := element.GetBoundingClientRect()
-	return motion.Box{X: r.Left() - l.left, Y: r.Top() - l.top, Width: r.Width(), Height: r.Height()}
 }

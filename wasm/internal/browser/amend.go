@@ -11,14 +11,10 @@ import (
 // mostSplices is where drawing afresh becomes quicker, since each splice starts a parser.
 const mostSplices = 8
 
-// A drawing is some markup, and where in the page it stands.
+// A drawing is some markup, and the node of the page that holds it.
 type drawing struct {
 	html string
-	// node holds the markup, or if outer is set, is its one element.
-	node  js.Value
-	outer bool
-	// texts are the nodes that have been reworded, which the next key is likely to change again.
-	texts map[int]js.Value
+	node *node
 }
 
 // amend shows the given markup by changing only what differs, and reports whether it
@@ -29,87 +25,84 @@ func (d *drawing) amend(html string, splices int) bool {
 		return false
 	}
 	// The browser's parser may have made another tree than the tags suggest, so all is found first.
-	w := d.walker()
 	for _, rewording := range changes.Rewordings {
-		if !d.findText(rewording, w) {
+		if !d.node.follow(rewording.Path).reads(rewording.Old) {
 			return false
 		}
 	}
-	parents := make([]js.Value, len(changes.Splices))
-	for i, splice := range changes.Splices {
-		if parents[i], ok = findParent(splice, w); !ok {
+	for _, splice := range changes.Splices {
+		if !d.node.follow(splice.Parent).hasChildren(splice.Kept + splice.Removed) {
 			return false
 		}
 	}
 
 	for _, rewording := range changes.Rewordings {
-		d.texts[rewording.Index].Set("data", rewording.New)
+		d.node.follow(rewording.Path).reword(rewording.New)
 	}
-	for i, splice := range changes.Splices {
-		for range splice.Removed {
-			parents[i].Get("lastChild").Call("remove")
-		}
-		parents[i].Call("insertAdjacentHTML", "beforeend", splice.Added)
-		d.texts = nil // Their indexes have moved.
+	for _, splice := range changes.Splices {
+		d.node.follow(splice.Parent).splice(splice)
 	}
 	d.html = html
 	return true
 }
 
-func (d *drawing) findText(rewording markup.Rewording, w *walker) bool {
-	if d.texts[rewording.Index].Truthy() {
-		return true
-	}
-	node := w.follow(rewording.Path)
-	if !node.Truthy() || stringOrEmpty(node.Get("data")) != rewording.Old {
-		return false
-	}
-	if d.texts == nil {
-		d.texts = map[int]js.Value{}
-	}
-	d.texts[rewording.Index] = node
-	return true
+// A node remembers what has been looked up in it. Every call into the page is
+// slow, and the next key is likely to change the same places again.
+type node struct {
+	js.Value
+	children []*node
+	text     string
 }
 
-func findParent(splice markup.Splice, w *walker) (parent js.Value, ok bool) {
-	last := len(splice.Path) - 1
-	parent = w.follow(splice.Path[:last])
-	return parent, parent.Truthy() && parent.Get("childNodes").Length() == splice.Path[last]+splice.Removed
-}
+// holderOf stands for the parent of an element, as if that were its only child.
+func holderOf(element js.Value) *node { return &node{children: []*node{{Value: element}}} }
 
-// A walker follows paths, and starts each from where it parts with the last. Every call into the page is slow.
-type walker struct {
-	path []int
-	// nodes holds the start, and then where each step of the path leads.
-	nodes []js.Value
-}
-
-func (d *drawing) walker() *walker {
-	if d.outer {
-		return &walker{[]int{0}, []js.Value{js.Undefined(), d.node}}
+// follow gives a node with a false value if the path leads nowhere.
+func (n *node) follow(path markup.Path) *node {
+	for _, index := range path {
+		n = n.child(index)
 	}
-	return &walker{nil, []js.Value{d.node}}
+	return n
 }
 
-// follow returns a false value if the path leads nowhere.
-func (w *walker) follow(path []int) js.Value {
-	shared := 0
-	for shared < min(len(path), len(w.path)) && path[shared] == w.path[shared] {
-		shared++
+func (n *node) child(index int) *node {
+	for len(n.children) <= index {
+		n.children = append(n.children, nil)
 	}
-	w.path, w.nodes = path, w.nodes[:shared+1]
-	for _, i := range path[shared:] {
-		w.nodes = append(w.nodes, child(w.nodes[len(w.nodes)-1], i))
-	}
-	return w.nodes[len(path)]
-}
-
-func child(parent js.Value, index int) js.Value {
 	switch {
-	case !parent.Truthy():
-		return parent
+	case n.children[index] != nil:
+	case !n.Truthy():
+		return &node{}
 	case index == 0:
-		return parent.Get("firstChild")
+		n.children[index] = &node{Value: n.Get("firstChild")}
+	default:
+		n.children[index] = &node{Value: n.Get("childNodes").Index(index)}
 	}
-	return parent.Get("childNodes").Index(index)
+	return n.children[index]
+}
+
+func (n *node) reads(text string) bool {
+	if n.text == "" && n.Truthy() {
+		n.text = stringOrEmpty(n.Get("data"))
+	}
+	return n.text == text
+}
+
+func (n *node) hasChildren(count int) bool {
+	return n.Truthy() && n.Get("childNodes").Length() == count
+}
+
+func (n *node) reword(text string) {
+	n.text = text
+	n.Set("data", text)
+}
+
+func (n *node) splice(s markup.Splice) {
+	for range s.Removed {
+		n.Get("lastChild").Call("remove")
+	}
+	if s.Added != "" {
+		n.Call("insertAdjacentHTML", "beforeend", s.Added)
+	}
+	n.children = n.children[:min(len(n.children), s.Kept)]
 }

@@ -33,7 +33,7 @@ func (e *Element) Draw(component templ.Component) {
 	}
 	e.keepingFocus(func() {
 		if e.drawn == nil || !e.drawn.amend(html, mostSplices) {
-			e.drawn, e.list = &drawing{node: e.Value, html: html}, nil
+			e.drawn, e.list = &drawing{html, &node{Value: e.Value}}, nil
 			e.SetInnerHTML(html)
 		}
 	})

@@ -43,6 +43,9 @@ func Find(id string) *Element { return Wrap(document.Call("getElementById", id))
 // SetClassIf adds or removes a class.
 func (e *Element) SetClassIf(class string, on bool) { e.Get("classList").Call("toggle", class, on) }
 
+// SetAttributeIf adds or removes an attribute that has no value.
+func (e *Element) SetAttributeIf(attribute string, on bool) { e.Call("toggleAttribute", attribute, on) }
+
 // SetFlag sets an ARIA state to "true" or "false".
 func (e *Element) SetFlag(attribute string, on bool) {
 	e.SetAttribute(attribute, strconv.FormatBool(on))
@@ -52,7 +55,7 @@ func (e *Element) SetFlag(attribute string, on bool) {
 func (e *Element) SetStyle(property, value string) { e.Style().SetProperty(property, value, "") }
 
 // Show shows or hides the element.
-func (e *Element) Show(shown bool) { e.Call("toggleAttribute", "hidden", !shown) }
+func (e *Element) Show(shown bool) { e.SetAttributeIf("hidden", !shown) }
 
 // Enable enables or disables a control.
 func (e *Element) Enable(enabled bool) { e.Set("disabled", !enabled) }

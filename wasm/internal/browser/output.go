@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/a-h/templ"
-
-	"peephole/internal/view"
 )
 
 // Render returns a component's markup.
@@ -20,20 +18,6 @@ func Render(component templ.Component) string {
 		panic(err) // Writing to memory cannot fail.
 	}
 	return markup.String()
-}
-
-// Prerender runs the templates of the parts now, in place, and leaves only their drawing for later.
-func Prerender(parts []view.Part) []view.Part {
-	for i, part := range parts {
-		if list, ok := part.Content.(view.List); ok {
-			for j, item := range list.Items {
-				list.Items[j] = templ.Raw(Render(item))
-			}
-		} else {
-			parts[i].Content = templ.Raw(Render(part.Content))
-		}
-	}
-	return parts
 }
 
 // Download offers a text as a file.

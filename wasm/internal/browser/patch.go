@@ -24,6 +24,8 @@ type drawnItem struct {
 	component templ.Component
 }
 
+func (item drawnItem) element() js.Value { return item.node.child(0).Value }
+
 // patch replaces only the items that differ. The others keep their layout, which
 // takes the browser far longer than comparing them does.
 func (e *Element) patch(list view.List) {
@@ -40,7 +42,7 @@ func (e *Element) patch(list view.List) {
 	for _, item := range list.Items {
 		i, html := match(old, item)
 		if i < 0 {
-			fresh = append(fresh, drawnItem{drawing{html: html, outer: true}, item})
+			fresh = append(fresh, drawnItem{drawing{html: html}, item})
 			continue
 		}
 		remove(old[:i])
@@ -64,14 +66,6 @@ func match(old []drawnItem, item templ.Component) (index int, html string) {
 	return index, html
 }
 
-// ClearItems leaves only the frame of the list that was last drawn.
-func (e *Element) ClearItems() {
-	if e.list != nil && len(e.list.items) > 0 {
-		e.list.parent.Call("replaceChildren")
-		e.list.items = nil
-	}
-}
-
 // add inserts items after the last that is settled. It does so in one call, since each starts a parser.
 func (l *drawnList) add(items []drawnItem) {
 	if len(items) == 0 {
@@ -79,7 +73,7 @@ func (l *drawnList) add(items []drawnItem) {
 	}
 	anchor, place, next := l.parent, "afterbegin", "firstElementChild"
 	if len(l.items) > 0 {
-		anchor, place, next = l.items[len(l.items)-1].node, "afterend", "nextElementSibling"
+		anchor, place, next = l.items[len(l.items)-1].element(), "afterend", "nextElementSibling"
 	}
 	var html strings.Builder
 	for _, item := range items {
@@ -88,13 +82,13 @@ func (l *drawnList) add(items []drawnItem) {
 	anchor.Call("insertAdjacentHTML", place, html.String())
 	for _, item := range items {
 		anchor, next = anchor.Get(next), "nextElementSibling"
-		item.node = anchor
+		item.node = holderOf(anchor)
 		l.items = append(l.items, item)
 	}
 }
 
 func remove(items []drawnItem) {
 	for _, item := range items {
-		item.node.Call("remove")
+		item.element().Call("remove")
 	}
 }

@@ -7,26 +7,21 @@ import (
 	"strings"
 )
 
-// A Place is where a node stands in the old markup.
-type Place struct {
-	// Index counts the tags and texts before it.
-	Index int
-	// Path leads to it, by the index of a child at each level.
-	Path []int
-}
+// A Path leads to a node of the old markup, by the index of a child at each level.
+type Path []int
 
 // A Rewording is a change to one text node.
 type Rewording struct {
-	Place
+	Path     Path
 	Old, New string
 }
 
-// A Splice replaces a node and all its later siblings. Either side may have none.
+// A Splice replaces the last children of a node. Either side may have none.
 type Splice struct {
-	Place
-	// Removed counts the old nodes, and Added is the markup of the new ones.
-	Removed int
-	Added   string
+	Parent Path
+	// Kept and Removed count the old children, and Added is the markup of the new ones.
+	Kept, Removed int
+	Added         string
 }
 
 // Changes turn one piece of markup into another. None of them moves the place of another.
@@ -41,22 +36,22 @@ func Compare(old, fresh string) (changes Changes, ok bool) {
 	if old == fresh {
 		return Changes{}, true
 	}
-	path := []int{0}
-	for index := 0; old != "" || fresh != ""; index++ {
+	path := Path{0}
+	for old != "" || fresh != "" {
 		a, oldRest := cut(old)
 		b, freshRest := cut(fresh)
 		switch {
 		case a == b:
 		case isText(a) && isText(b):
-			changes.Rewordings = append(changes.Rewordings,
-				Rewording{Place{index, slices.Clone(path)}, unescaper.Replace(a), unescaper.Replace(b)})
+			changes.Rewordings = append(changes.Rewordings, Rewording{slices.Clone(path), unescaper.Replace(a), unescaper.Replace(b)})
 		default:
 			removed, added := siblings(old), siblings(fresh)
 			if removed.nodes+added.nodes == 0 {
 				return Changes{}, false
 			}
-			changes.Splices = append(changes.Splices, Splice{Place{index, slices.Clone(path)}, removed.nodes, fresh[:added.bytes]})
-			old, fresh, index = old[removed.bytes:], fresh[added.bytes:], index+removed.parts-1
+			last := len(path) - 1
+			changes.Splices = append(changes.Splices, Splice{slices.Clone(path[:last]), path[last], removed.nodes, fresh[:added.bytes]})
+			old, fresh = old[removed.bytes:], fresh[added.bytes:]
 			continue
 		}
 		old, fresh = oldRest, freshRest
@@ -73,12 +68,12 @@ func Compare(old, fresh string) (changes Changes, ok bool) {
 	return changes, len(path) == 1
 }
 
-// An extent is the size of some nodes: how many they are, their tags and texts, and their markup.
-type extent struct{ nodes, parts, bytes int }
+// An extent is the size of some nodes: how many they are, and their markup.
+type extent struct{ nodes, bytes int }
 
 // siblings measures the nodes from the start of the markup to the end of their parent.
 func siblings(markup string) (e extent) {
-	for depth := 0; e.bytes < len(markup); e.parts++ {
+	for depth := 0; e.bytes < len(markup); {
 		part, _ := cut(markup[e.bytes:])
 		if depth += nesting(part); depth < 0 {
 			break

@@ -14,7 +14,7 @@ func TestRewordingsLeadToTheirNodes(t *testing.T) {
 	old := `one<p class="x"><input id="a"><code>@f</code> in <i></i>two</p>three`
 	fresh := `one<p class="x"><input id="a"><code>` + templ.EscapeString(hostile) + `</code> in <i></i>2</p>3`
 	want := Changes{Rewordings: []Rewording{
-		{Place{4, []int{1, 1, 0}}, "@f", hostile}, {Place{9, []int{1, 4}}, "two", "2"}, {Place{11, []int{2}}, "three", "3"},
+		{Path{1, 1, 0}, "@f", hostile}, {Path{1, 4}, "two", "2"}, {Path{2}, "three", "3"},
 	}}
 	if got, ok := Compare(old, fresh); !ok || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %t; want %v", got, ok, want)
@@ -23,8 +23,8 @@ func TestRewordingsLeadToTheirNodes(t *testing.T) {
 
 func TestASpliceEndsWithItsParent(t *testing.T) {
 	want := Changes{
-		Splices:    []Splice{{Place{2, []int{0, 1}}, 2, `<i class="y">b</i>`}},
-		Rewordings: []Rewording{{Place{8, []int{1, 0}}, "d", "e"}},
+		Splices:    []Splice{{Path{0}, 1, 2, `<i class="y">b</i>`}},
+		Rewordings: []Rewording{{Path{1, 0}, "d", "e"}},
 	}
 	got, ok := Compare(`<p>a<i class="x">b</i>c</p><p>d</p>`, `<p>a<i class="y">b</i></p><p>e</p>`)
 	if !ok || !reflect.DeepEqual(got, want) {
@@ -54,7 +54,7 @@ func (n *node) String() string {
 	return markup + n.end
 }
 
-func (n *node) follow(path []int) *node {
+func (n *node) follow(path Path) *node {
 	for _, i := range path {
 		n = n.children[i]
 	}
@@ -88,9 +88,9 @@ func TestChangesTurnOneTreeIntoTheOther(t *testing.T) {
 			tree.follow(r.Path).start = r.New
 		}
 		for _, s := range changes.Splices {
-			parent, kept := tree.follow(s.Path[:len(s.Path)-1]), s.Path[len(s.Path)-1]
-			ok = ok && len(parent.children) == kept+s.Removed
-			parent.children = append(slices.Clone(parent.children[:kept]), &node{start: s.Added})
+			parent := tree.follow(s.Parent)
+			ok = ok && len(parent.children) == s.Kept+s.Removed
+			parent.children = append(slices.Clone(parent.children[:s.Kept]), &node{start: s.Added})
 		}
 		if !ok || tree.String() != fresh {
 			t.Fatalf("%v turn %s into %s, not %s", changes, old, tree, fresh)

@@ -12,8 +12,11 @@ import (
 // noticeable is how long an answer may take before the page says that it is working.
 const noticeable = 400 * time.Millisecond
 
+// setProving, like setBusy, uses no class: if a click or key changes one of the root, Chromium revisits the whole page.
+func setProving(proving bool) { root().SetAttributeIf("data-proving", proving) }
+
 func (p *page) setBusy(busy bool) {
-	root().SetClassIf("busy", busy)
+	root().SetAttributeIf("data-busy", busy)
 	switch activity := browser.ByID("activity"); {
 	case busy && p.busyTimer == nil:
 		p.busyTimer = time.AfterFunc(noticeable, func() { activity.SetClassIf("working", true) })

@@ -23,14 +23,14 @@ func (p *page) wireFigures() {
 }
 
 // illustrate shows the figures that came with the scene, or else asks the second worker for them.
-func (p *page) illustrate(backwards bool) {
+func (p *page) illustrate(way course) {
 	p.pointer.Forget()
 	p.agenda.Drop(engine.Draw)
 	browser.ByID("figure").SetClassIf("waiting", p.scene.Undrawn)
 	if p.scene.Undrawn {
 		p.agenda.Want(engine.Task{Kind: engine.Draw, Focus: p.scene.Focus()})
 	} else {
-		p.showFigures(p.scene.Figures, backwards || p.cause == stepped && p.scene.Observation)
+		p.showFigures(p.scene.Figures, way == backwards || p.cause == stepped && p.scene.Observation)
 	}
 }
 

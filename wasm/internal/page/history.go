@@ -108,6 +108,7 @@ func (p *page) saveSoon() {
 			p.save(p.session.Save)
 			return
 		}
+		p.save(p.session.SaveDraft)
 		state.Request.Input = ""
 		p.agenda.Want(engine.Task{Kind: engine.Link, State: &state})
 		p.work()

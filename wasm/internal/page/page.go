@@ -16,7 +16,6 @@ import (
 	"peephole/wasm/internal/editor"
 	"peephole/wasm/internal/engine"
 	"peephole/wasm/internal/gallery"
-	"peephole/wasm/internal/motion"
 	"peephole/wasm/internal/pointer"
 	"peephole/wasm/internal/session"
 	"peephole/wasm/internal/trial"
@@ -55,7 +54,7 @@ type page struct {
 	converted string
 	// held says that After is kept back until the next press.
 	held bool
-	// sequel draws After, which on a step comes a frame later than the rest of the scene.
+	// sequel draws the listings, which on a step follow the rest of the scene frame by frame.
 	sequel browser.Sequel
 	// short is the last short link that was made, with the request that it opens.
 	short struct {
@@ -81,7 +80,7 @@ const (
 // Start brings to life the page that the server drew.
 func Start() {
 	p := &page{restored: noFlag}
-	p.tracer = worker.NewRemote(p.pace)
+	p.tracer = worker.NewRemote(p.receive)
 	p.prover = worker.NewRemote(func(reply engine.Reply) { p.prover.Later(func() { p.receiveStudy(reply) }) })
 	p.input = editor.New("input", p.edit)
 	p.appended = editor.New("append", p.edit)
@@ -116,7 +115,7 @@ func (p *page) forget() {
 	p.sequel.Finish()
 	p.pause()
 	p.outdated, p.agenda, p.format = true, agenda.Agenda{}, ""
-	root().SetClassIf("proving", false)
+	setProving(false)
 }
 
 func (p *page) retrace(why cause) {
@@ -144,37 +143,22 @@ func (p *page) ask(why cause) {
 	p.tracer.Ask(engine.Query{Subject: engine.Subject{Request: p.session.State().Request}, Task: task})
 }
 
-// pace spreads the work on a reply over several tasks, so that none is long.
-func (p *page) pace(reply engine.Reply) {
-	if p.cause == edited { // Nothing moves, so one task is short enough.
-		p.receive(reply, reply.Scene.Parts())
-		return
-	}
-	opening := reply.Scene
-	if p.cause == stepped {
-		opening.Frame = motion.Opening(opening.Frame)
-	}
-	parts := browser.Prerender(opening.Parts())
-	p.tracer.Later(func() { p.receive(reply, parts) })
-}
-
-func (p *page) receive(reply engine.Reply, parts []view.Part) {
+func (p *page) receive(reply engine.Reply) {
 	if p.checking() {
 		return
 	}
 	p.problems.Show(reply.Problems())
-	finish := func() {}
+	var rest []func()
 	if p.problems.Any() {
 		p.forget()
 		// The last good trace is worth keeping only if it is of an earlier form of this input.
 		if p.cause == arrived || p.scene.Language == "" {
-			blank := view.Scene{Unreadable: true}
-			finish = p.show(blank, blank.Parts())
+			rest = p.show(view.Scene{Unreadable: true})
 			p.dropRestored()
 			p.trial.Show(view.Trial{}, trace.Frame{}, nil)
 		}
 	} else {
-		finish = p.show(reply.Scene, parts)
+		rest = p.show(reply.Scene)
 		p.accept(reply.Scene)
 		if p.cause == copying {
 			copyText(reply.Output, "copy")
@@ -183,12 +167,13 @@ func (p *page) receive(reply engine.Reply, parts []view.Part) {
 	p.saveSoon()
 	setStale(p.outdated && !p.scene.Unreadable)
 	p.updateTransport()
-	p.sequel.Set(func() {
+	p.sequel.Set(append(rest, func() {
 		p.setBusy(false)
-		finish()
 		p.workSoon()
-	})
-	if p.cause != stepped {
+	}))
+	if p.cause == stepped {
+		p.sequel.Spread()
+	} else {
 		p.sequel.Finish()
 	}
 }

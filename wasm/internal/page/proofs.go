@@ -96,16 +96,19 @@ func (p *page) dropRestored() {
 
 // work keeps the second worker busy while there is something to do.
 func (p *page) work() {
+	if p.sequel.Pending() { // Its values could arrive before their lines.
+		return
+	}
 	task, ok := p.agenda.Next()
 	if ok {
 		p.prover.Ask(engine.Query{Subject: engine.Subject{Request: p.session.State().Request}, Task: task})
 	}
-	root().SetClassIf("proving", p.agenda.Busy())
+	setProving(p.agenda.Busy())
 }
 
 // workSoon lets a scene be painted first, which may need the core that the worker would take.
 func (p *page) workSoon() {
-	root().SetClassIf("proving", true)
+	setProving(true)
 	browser.AfterNextFrame(func() {
 		p.work()
 		browser.Tidy()
@@ -124,11 +127,12 @@ func (p *page) receiveStudy(reply engine.Reply) {
 			}
 		}
 	case task.Kind == engine.Link:
-		p.save(func() { p.session.SaveWith(reply.Output) })
+		p.session.SaveEntry(reply.Output)
 	case len(problems) > 0:
 		browser.Notify(view.Unquoted(problems[0].Message))
 	case task.Kind == engine.Try:
 		p.trial.Show(reply.Trial, p.scene.Frame, task.Values)
+		browser.LayOut()
 	case task.Kind == engine.Restore:
 		p.showExperiment(reply.Experiment)
 	case task.Kind == engine.Convert:

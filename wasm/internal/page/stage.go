@@ -3,17 +3,13 @@
 package page
 
 import (
-	"slices"
-	"strconv"
 	"time"
 
 	"honnef.co/go/js/dom/v2"
 
 	"peephole/core/trace"
 	"peephole/internal/view"
-	"peephole/wasm/internal/animate"
 	"peephole/wasm/internal/browser"
-	"peephole/wasm/internal/motion"
 )
 
 func (p *page) wireStage() {
@@ -32,79 +28,31 @@ func (p *page) wireStage() {
 	browse("outline", "data-list-remark", func(remark int) { p.focus.ListedRemark = remark })
 }
 
-// show draws the parts of a scene, except After. The function that it returns adds that and the figure,
-// scrolls and starts the motion. It measures the page, so any later change would cost a second layout.
-func (p *page) show(scene view.Scene, parts []view.Part) (finish func()) {
-	old, after := p.scene, browser.ByID("after")
-	backwards := p.cause == stepped && !p.outdated && scene.Function == old.Function &&
-		(scene.Last == old.Number-1 || p.focus.By == -1)
-	moves, play := p.planMotion(scene, backwards)
-
+// show draws a scene without its listings, and returns the parts of the work that adds them.
+func (p *page) show(scene view.Scene) (rest []func()) {
+	rest = p.planListings(scene)
+	old := p.scene.Number
 	p.scene = scene
-	late := slices.IndexFunc(parts, func(part view.Part) bool { return part.ID == "after" })
-	browser.DrawParts(slices.Concat(parts[:late], parts[late+1:]))
+	browser.DrawParts(scene.Parts())
 	root().SetAttribute("data-traits", scene.Traits())
 	p.showOptions()
-	markEntry(old.Number, scene.Number)
-	setRows(max(scene.Rows(), len(old.Frame.After)))
+	markEntry(old, scene.Number)
 	p.outdateStudy()
 	if p.cause == stepped {
 		browser.ByID("announcement").SetTextContent(scene.Announcement())
 	}
-	return func() {
-		animate.Stop(after)
-		after.Draw(parts[late].Content)
-		animate.Ready(moves, after)
-		setRows(scene.Rows())
-		p.bringOn(backwards)
-		play()
-	}
-}
-
-// planMotion returns the way from the listing on screen to that of a scene. Typing has none.
-func (p *page) planMotion(scene view.Scene, backwards bool) (moves []motion.Move, play func()) {
-	switch after := browser.ByID("after"); {
-	case p.held:
-	case backwards:
-		moves = motion.Backward(p.scene.Frame, scene.Frame)
-		undo := animate.Prepare(moves, after)
-		return moves, func() { undo.Play(after) }
-	case scene.Number > 0 && (p.cause == stepped || p.cause == arrived && p.scene.Language != ""):
-		moves = motion.Forward(scene.Frame)
-		return moves, func() {
-			animate.Prepare(moves, browser.ByID("before")).Play(after)
-			p.replayFigure()
-		}
-	}
-	return nil, func() {}
+	return rest
 }
 
 // bringOn adds the figure and scrolls to the step, unless the user is busy within it.
-func (p *page) bringOn(backwards bool) {
+func (p *page) bringOn(way course) {
 	if p.cause == browsed || p.cause == copying {
 		return
 	}
-	p.illustrate(backwards)
+	p.illustrate(way)
 	revealStep()
-	if p.cause != stepped {
-		return
-	}
-	bringStageIntoView()
-	if motion.OpensInPart(p.scene.Frame) {
-		browser.AfterNextFrame(p.drawPanes)
-	}
-}
-
-func setRows(rows int) { browser.ByID("panes").SetStyle("--rows", strconv.Itoa(rows)) }
-
-func (p *page) drawPanes() { browser.DrawParts(p.scene.PaneParts("")) }
-
-// replay makes After look like Before, and turns it into itself again.
-func (p *page) replay() {
-	p.sequel.Finish()
-	if p.scene.Number > 0 {
-		animate.Between(motion.Forward(p.scene.Frame), browser.ByID("before"), browser.ByID("after"))
-		p.replayFigure()
+	if p.cause == stepped {
+		bringStageIntoView()
 	}
 }
 

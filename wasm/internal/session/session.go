@@ -150,12 +150,12 @@ func (s *Session) Save() {
 	if err != nil {
 		fragment = "" // Too large. No link is better than an old one.
 	}
-	s.SaveWith(fragment)
+	s.SaveDraft()
+	s.SaveEntry(fragment)
 }
 
-// SaveWith is [Session.Save] for a caller that has had the permalink made elsewhere.
-func (s *Session) SaveWith(fragment string) {
-	s.saveDraft()
+// SaveEntry is one half of [Session.Save], for a caller that has had the permalink made elsewhere.
+func (s *Session) SaveEntry(fragment string) {
 	if s.history.Replace(fragment, record{Entry: s.entry, Fragment: fragment, State: s.state}.encode()) {
 		s.unsaved = false
 	}
@@ -176,7 +176,7 @@ func (s *Session) Branch() {
 // safe. It keeps a saved one too: a reload that has begun ignores later saves.
 func (s *Session) Leave() (safe bool) {
 	if s.unsaved {
-		s.saveDraft()
+		s.SaveDraft()
 	}
 	return s.stash() || !s.unsaved
 }
@@ -191,7 +191,8 @@ func (s *Session) stash() bool {
 // DraftIsSafe reports whether the user's text would outlive the tab, as far as it has been saved.
 func (s *Session) DraftIsSafe() bool { return !s.refused }
 
-func (s *Session) saveDraft() {
+// SaveDraft is the other half of [Session.Save].
+func (s *Session) SaveDraft() {
 	s.refused = s.drafted && !s.lasting.Set(draftKey, record{State: s.state}.encode())
 }
 

@@ -53,16 +53,18 @@ func (p *Panel) Show(trial view.Trial, frame trace.Frame, typed map[string]strin
 	p.typed, p.shown, p.Pinned = typed, trial.Inputs, false
 	browser.DrawParts(trial.Parts(p.prefix, frame))
 	p.element("trial").SetClassIf("valueless", trial.After.Outcome == "" && trial.After.Note == "")
-	p.element("trial").SetClassIf("waiting", false)
+	p.setWaiting(false)
 	p.fill()
 }
 
 // Outdate is for when the panes have changed. The card stays, so that nothing jumps.
-func (p *Panel) Outdate() {
-	// Their frames stay too, or the listings would be laid out again with narrower margins.
-	p.element("before-values").ClearItems()
-	p.element("after-values").ClearItems()
-	p.element("trial").SetClassIf("waiting", true)
+func (p *Panel) Outdate() { p.setWaiting(true) }
+
+// setWaiting only hides the values beside the lines. Most will be right again, and the rest of the page keeps its layout.
+func (p *Panel) setWaiting(waiting bool) {
+	p.element("before-values").SetFlag("aria-hidden", waiting)
+	p.element("after-values").SetFlag("aria-hidden", waiting)
+	p.element("trial").SetClassIf("waiting", waiting)
 }
 
 // fill leaves alone the field that is being typed in.

@@ -11,7 +11,7 @@ Usage: ./build.sh COMMAND
   test              install what the tests need, then run every check and test
   generate          regenerate the _templ.go files
   dist              build dist/peephole, which runs without Go; GOOS and GOARCH choose its system
-  bench [PATTERN]   measure a release against its targets for speed and size, in 10 to 15 minutes
+  bench [PATTERN]   measure a release against its targets for speed and size, in 8 to 15 minutes
   edge              lay out dist/edge, which `wrangler deploy` puts on Cloudflare
 END
 }

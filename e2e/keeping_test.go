@@ -91,6 +91,7 @@ func TestShare(t *testing.T) {
 	sender.settle()
 	sender.click("#next")
 	sender.shows(status, "Step 2 of")
+	sender.settle()
 	link := sender.share()
 	sender.equals("location.href", link)
 

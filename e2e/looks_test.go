@@ -68,6 +68,7 @@ func TestLayouts(t *testing.T) {
 		look("sinking", 0.45)
 		look("negation", 1)
 		b.click("#next")
+		b.atStep(2, 2)
 		b.click("#flag-0")
 		b.shows("#results", "poison")
 		look("flag", 1)

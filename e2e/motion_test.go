@@ -145,6 +145,7 @@ func TestActingBeforeAStepIsDrawnWhole(t *testing.T) {
 	press := func(id string) { b.do(chromedp.Evaluate[chromedp.Void](element(id) + ".click()")) }
 	after := func(line string) { b.holds(labelled("#after .changed code", "  "+line)) }
 	b.click("#next")
+	b.atStep(2, 2)
 	b.clickOn(element("#proof [data-flag]"))
 	after("%d.neg = sub nsw i32 %b, %a")
 

@@ -60,6 +60,7 @@ func TestBadgesAndDroppedFlag(t *testing.T) {
 	b.shows("#proof", "Proved for all inputs")
 	b.equals(`document.querySelectorAll("#outline [data-status=proved]").length`, "2")
 	b.click("#next")
+	b.atStep(2, 2)
 	b.clickOn(labelled("#proof button", "Why was this flag dropped?"))
 	b.shows("#restoration", "the step is wrong")
 	b.shows("#after .changed", "sub nsw i32 %b, %a")

@@ -90,8 +90,7 @@ func TestShare(t *testing.T) {
 	sender.do(chromedp.Focus("#address-size"), chromedp.KeyEvent(kb.ArrowDown))
 	sender.settle()
 	sender.click("#next")
-	sender.shows(status, "Step 2 of")
-	sender.settle()
+	sender.atStep(2, 4)
 	link := sender.share()
 	sender.equals("location.href", link)
 

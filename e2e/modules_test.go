@@ -49,9 +49,8 @@ func TestModule(t *testing.T) {
 	b.click(".expander[aria-expanded=false]")
 	b.shows(".expander", "as one")
 	b.click("#next")
-	b.shows(status, "Step 2 of")
+	b.atStep(2, 11)
 	b.shows("#after", "alloca")
-	b.settle()
 
 	b.click("#verbatim")
 	b.shows("#after", "align 4")
